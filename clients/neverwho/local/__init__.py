@@ -1,0 +1,1 @@
+"""The local stack: embedded PostgreSQL and the four services on loopback."""

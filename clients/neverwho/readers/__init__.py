@@ -1,0 +1,1 @@
+"""Turns people's files into the messages that the admin RPCs take."""

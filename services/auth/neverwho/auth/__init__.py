@@ -1,0 +1,1 @@
+"""Signs principals and keeps the directory."""

@@ -1,0 +1,1 @@
+"""What the services share: token check, access rule, guard, settings."""

@@ -1,0 +1,1 @@
+"""Answers questions through narrowing tools alone."""

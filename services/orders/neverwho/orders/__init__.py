@@ -1,0 +1,1 @@
+"""Profiles, orders and transactions, by owner."""

@@ -1,0 +1,1 @@
+"""Documents and security events, under access labels."""
