@@ -1,0 +1,45 @@
+"""Cuts a document's sections into the passages that are searched."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from semantic_text_splitter import TextSplitter
+
+from neverwho.retrieval.embedder import Embedder
+from neverwho.v1.retrieval_admin_pb2 import Document
+
+# Sizes are in UTF-8 bytes, of which a token holds about four in Korean and in English alike.
+_BYTES_PER_TOKEN = 4
+_PASSAGE_BYTES = 1800
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    clause: str
+    title: str
+    page: int
+    text: str
+    """What a reader is shown."""
+    embed_text: str
+    """What the vector is made from."""
+    index_text: str
+    """What the keywords are taken from."""
+
+
+def split(document: Document, embedder: Embedder) -> list[Piece]:
+    """Returns the passages in reading order. None spans two sections."""
+    size = min(_PASSAGE_BYTES, embedder.max_tokens * _BYTES_PER_TOKEN)
+    splitter = TextSplitter.from_callback(lambda text: len(text.encode()), size, overlap=size // 8)
+    pieces = []
+    for section in document.sections:
+        clause, title = _composed(section.clause), _composed(section.title)
+        heading = title or _composed(document.title)
+        # A clause with only a title, such as a deleted article, can still be cited.
+        for text in splitter.chunks(_composed(section.text)) or filter(None, [title or clause]):
+            embed_text = text if text.startswith(heading) else f"{heading}\n{text}"
+            pieces.append(Piece(clause, title, section.page, text, embed_text, f"{clause} {heading}\n{text}"))
+    return pieces
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
