@@ -1,0 +1,83 @@
+"""The stream that every format is turned into."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from neverwho.readers.documents import limits
+
+
+class Unreadable(Exception):
+    """The cause and the remedy. `read_document` adds the file's name."""
+
+
+class Kind(Enum):
+    HEADING = auto()
+    PARAGRAPH = auto()
+    ITEM = auto()
+    ROW = auto()
+    VERBATIM = auto()  # code, front matter and notes: kept, never searched for clauses
+
+
+@dataclass(slots=True)
+class Block:
+    kind: Kind
+    text: str
+    level: int = 0  # of a heading; 1 is the outermost
+    page: int = 0  # 0 where the format has no fixed pages
+    bold: bool = False  # from end to end
+    wrapped: bool = False  # may be only the next line of the block before
+    indent: float = 0  # points from the left edge, in a PDF
+    cells: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()  # the first row of this row's table; empty in that row
+
+
+@dataclass(slots=True)
+class Content:
+    blocks: list[Block]
+    title: str = ""  # as the file declares it
+
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_SPACES = re.compile(r"[^\S\t\n]+")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN = str.maketrans({**_LIGATURES, 0x2010: "-", 0x2011: "-"})
+
+
+def printable(text: str) -> str:
+    """Composes Hangul and removes what only a typesetter needs."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_PLAIN))
+
+
+def tidy(text: str) -> str:
+    """Printable text with single spaces and no empty lines."""
+    lines = (line.strip() for line in _SPACES.sub(" ", printable(text)).split("\n"))
+    return "\n".join(line for line in lines if line)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def check_length(characters: int) -> None:
+    if characters > limits.CHARACTERS:
+        raise Unreadable(f"has over {limits.CHARACTERS:,} characters of text; split it into several files")
+
+
+def table(rows: Iterable[list[list[Block]]]) -> Iterator[Block]:
+    """One block for each row of cells. A row that only frames the page gives up its blocks instead."""
+    columns: tuple[str, ...] = ()
+    for row in rows:
+        inner = [block for cell in row for block in cell]
+        if len(row) == 1 or any(_is_page(cell) for cell in row):
+            yield from inner
+        elif inner:
+            cells = tuple("\n".join(block.text for block in cell) for cell in row)
+            yield Block(Kind.ROW, " | ".join(cells).strip(), cells=cells, columns=columns)
+            columns = columns or cells
+
+
+def _is_page(cell: list[Block]) -> bool:
+    return len(cell) > 40 or (len(cell) > 1 and any(block.kind is Kind.HEADING for block in cell))

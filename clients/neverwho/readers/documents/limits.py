@@ -1,0 +1,15 @@
+"""How large a document may be."""
+
+MEBIBYTE = 1 << 20
+
+FILE_BYTES = 500 * MEBIBYTE  # PDF, DOCX and HWPX, which are mostly pictures when this large
+TEXT_FILE_BYTES = 50 * MEBIBYTE  # HTML, Markdown and text
+UNPACKED_BYTES = 200 * MEBIBYTE  # the XML read from one DOCX or HWPX
+PAGES = 10_000
+CHARACTERS = 20_000_000
+
+# Set by the Document message.
+SECTIONS = 100_000
+NAME_LENGTH = 512
+TITLE_LENGTH = 1000
+CODE_LENGTH = 64

@@ -1,0 +1,96 @@
+"""Joins the printed lines of a PDF or a text file into paragraphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from neverwho.readers.documents.blocks import Block, Kind
+from neverwho.readers.documents.markers import BULLET, ends_sentence, find_marker
+from neverwho.readers.documents.outline import opens_block
+
+_WORDS = re.compile(r"\w+(?:-\w+)*")
+_HANGUL_PAIRS = re.compile(r"(?=([가-힣] ?[가-힣]))")
+_REACH = 40  # characters looked at on each side of a break
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    full: bool = False  # it reaches the right margin
+    spaced: bool = False  # space above it sets it apart
+    level: int = 0  # of a heading
+    bold: bool = False
+    page: int = 0
+    indent: float = 0
+
+
+class _Spelling:
+    """Tells from the rest of a document whether a line broke between words or inside one."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self._words: Counter[str] = Counter()
+        self._pairs: Counter[str] = Counter()
+        for line in lines:
+            self._words.update(_WORDS.findall(line.text.lower())[1:-1])
+            self._pairs.update(_HANGUL_PAIRS.findall(line.text))
+
+    def joined(self, before: str, after: str) -> str:
+        """`before`, with the ending that lets `after` follow it."""
+        left = (_WORDS.findall(before[-_REACH:].lower()) or [""])[-1]
+        right = (_WORDS.findall(after[:_REACH].lower()) or [""])[0]
+        if before.endswith("-") and before[-2:-1].isalnum():
+            words = self._words
+            compound = words[f"{left}-{right}"] or (words[left] and words[right] and len(right) > 3)
+            is_split = after[0].islower() and before[-2].isalpha() and (words[left + right] or not compound)
+            return before[:-1] if is_split else before
+        if "가" <= before[-1] <= "힣" and "가" <= after[0] <= "힣":
+            together, apart = self._pairs[before[-1] + after[0]], self._pairs[f"{before[-1]} {after[0]}"]
+            return before if self._words[left + right] or together > apart else before + " "
+        return before if after[0] in ")]”’,.ㆍ" or before[-1] in "([“‘「ㆍ" else before + " "
+
+
+def paragraphs(lines: list[Line]) -> Iterator[Block]:
+    spelling = _Spelling(lines)
+    start = 0
+    for end in range(1, len(lines) + 1):
+        if end < len(lines) and not _starts_block(lines[end - 1], lines[end]):
+            continue
+        first = lines[start]
+        parts = [
+            spelling.joined(line.text, after.text)
+            if line.level or _runs_on(line, after)
+            else line.text + "\n"
+            for line, after in zip(lines[start : end - 1], lines[start + 1 : end], strict=True)
+        ]
+        before = lines[start - 1]
+        yield Block(
+            Kind.HEADING if first.level else Kind.PARAGRAPH,
+            "".join(parts) + lines[end - 1].text,
+            level=first.level,
+            page=first.page,
+            bold=all(line.bold for line in lines[start:end]),
+            wrapped=bool(start)
+            and before.full
+            and not (first.spaced or first.level or before.level or ends_sentence(before.text))
+            and not BULLET.match(first.text),
+            indent=first.indent,
+        )
+        start = end
+
+
+def _starts_block(before: Line, line: Line) -> bool:
+    if line.spaced or line.page != before.page or line.level != before.level:
+        return True
+    if line.bold != before.bold and not _runs_on(before, line):
+        return True
+    return bool(BULLET.match(line.text)) or opens_block(line.text)
+
+
+def _runs_on(line: Line, after: Line) -> bool:
+    if line.full:
+        return True
+    if marker := find_marker(line.text):
+        if marker.rest.count("(") > marker.rest.count(")"):
+            return True
+    return not ends_sentence(line.text) and after.text[0].islower()

@@ -1,0 +1,56 @@
+"""Plain text, with wrapped lines or a paragraph to a line."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from neverwho.readers.documents.blocks import Block, Content, Unreadable, check_length, tidy
+from neverwho.readers.documents.lines import Line, paragraphs
+from neverwho.readers.text import decode
+
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_WRAP_COLUMNS = range(50, 161)
+
+
+def read(path: Path, encoding: str | None) -> Content:
+    text = load_text(path, encoding)
+    check_length(len(text))
+    return Content(text_blocks(text))
+
+
+def load_text(path: Path, encoding: str | None) -> str:
+    text = decode(path.read_bytes(), encoding)
+    if text.count("\0") > len(text) // 10:
+        raise Unreadable(
+            "holds binary data, not text; check its extension, or name its encoding with --encoding"
+        )
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_blocks(text: str) -> list[Block]:
+    rows = [(tidy(row), _width(row.rstrip())) for row in text.splitlines()]
+    widths = sorted(width for row, width in rows if row)
+    margin = widths[len(widths) * 9 // 10] if widths else 0
+    lines: list[Line] = []
+    spaced = True
+    for row, width in rows:
+        if _UNDERLINE.fullmatch(row):
+            if not spaced and lines[-1].spaced and not _is_prose(lines[-1].text):
+                lines[-1].level = 1 if row[0] == "=" else 2
+            spaced = True
+        elif row:
+            lines.append(Line(row, full=margin in _WRAP_COLUMNS and width >= 0.8 * margin, spaced=spaced))
+            spaced = False
+        else:
+            spaced = True
+    return list(paragraphs(lines))
+
+
+def _is_prose(row: str) -> bool:
+    return len(row) > 100 or row.endswith(".")
+
+
+def _width(row: str) -> int:
+    if row.isascii():
+        return len(row)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in unicodedata.normalize("NFC", row[:400]))
