@@ -63,7 +63,12 @@ class _Graph:
         )
         attended = self._linear(f"{name}.attention.output.dense", context)
         states = self._add_and_norm(f"{name}.attention.output", attended, kept)
-        inner = self.node("Gelu", self._linear(f"{name}.intermediate.dense", states), domain=_FUSED)
+        # The norm's gain makes a few features many times larger than the rest, and they would take up the
+        # whole 8-bit range. So the excess moves from the input into the weights, which leaves the product.
+        gain = np.abs(self._weight(f"{name}.attention.output.LayerNorm.weight"))
+        excess = np.maximum(gain / np.median(gain), 1)
+        levelled = self.node("Mul", states, self._constant(1 / excess))
+        inner = self.node("Gelu", self._linear(f"{name}.intermediate.dense", levelled, excess), domain=_FUSED)
         return self._add_and_norm(f"{name}.output", self._linear(f"{name}.output.dense", inner), states)
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
@@ -83,8 +88,8 @@ class _Graph:
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
-    def _linear(self, name: str, states: str) -> str:
-        matrix, scales = quantise(self._weight(f"{name}.weight").T)
+    def _linear(self, name: str, states: str, gain: Vector | float = 1.0) -> str:
+        matrix, scales = quantise((self._weight(f"{name}.weight") * gain).T)
         bias = self._constant(self._weight(f"{name}.bias"))
         inputs = (states, self._constant(matrix), self._constant(scales), "", bias)
         return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
