@@ -1,0 +1,111 @@
+"""An extractive answer: the sentences and table rows that bear on the question, quoted and cited."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from neverwho.llm_gateway.answering import Answer, Language
+from neverwho.llm_gateway.builtin.wording import one_line, say
+from neverwho.v1.gateway_pb2 import Citation
+from neverwho.v1.retrieval_pb2 import Passage
+
+_MOST_PASSAGES = 3
+# Characters to quote from the best passage, and from each of the others.
+_FIRST_QUOTE, _LATER_QUOTE = 700, 350
+# A passage that shares few words with the question must be at least this close in meaning.
+_CLOSE_IN_MEANING = 0.68
+_ENOUGH_WORDS = 0.34
+
+_UNIT_END = re.compile(r"\n+|(?<=[^\d\W][.!?])\s+(?=[A-Z가-힣])")
+_WORD = re.compile(r"[a-z]+|\d+(?:\.\d+)*|[가-힣]+")
+_ASKS_FOR_A_FIGURE = re.compile(
+    r"how (?:many|much|long|often|soon)|minimum|maximum|몇|얼마|며칠|언제|최소|최대|기간|주기"
+)
+_ASKING = re.compile(
+    r"\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should|must|i|we"
+    r"|you|my|our|your|me|of|to|in|on|for|at|by|with|about|and|or|if|it|there|this|that|tell|say|says|please|s"
+    r"|happens?|have|has|get|need|polic(?:y|ies)|rules?|clause)\b"
+    r"|어떻게|무엇|뭐[가-힣]*|알려[가-힣]*|얼마[가-힣]*|언제[가-힣]*|[하되인있]나요|인가요|해야|규정|정책|조항"
+    r"|(?<=[가-힣]{2})(?:[은는이가을를에의도]|에서|으로|하면|하는)\b"
+)
+
+
+def terms(text: str) -> set[str]:
+    """Rough stems of English words and pairs of Korean syllables."""
+    found: set[str] = set()
+    for word in _WORD.findall(text.lower()):
+        if word >= "가":
+            found.update(word[at : at + 2] for at in range(len(word) - 1))
+        else:
+            found.add(re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e)$", "", word)[:6])
+    return found
+
+
+def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked: bool = True) -> Answer:
+    """`ranked` passages come from a search, which returns its best however poor they are."""
+    wanted = terms(_ASKING.sub(" ", query.lower()))
+    chosen = _relevant(wanted, passages) if ranked else passages[: 2 * _MOST_PASSAGES]
+    if not chosen:
+        return Answer(say(language, "passages.none"))
+    lines, citations = [say(language, "passages")], []
+    figure = bool(_ASKS_FOR_A_FIGURE.search(query.lower()))
+    for number, passage in enumerate(chosen, 1):
+        room = _FIRST_QUOTE if number == 1 or not ranked else _LATER_QUOTE
+        source = one_line(" ".join(filter(None, (passage.clause, passage.title))))
+        lines += ["", f"[{number}] " + ", ".join(filter(None, (one_line(passage.document), source)))]
+        lines += [f"> {unit}" for unit in _best_units(wanted, passage.text, room, figure)]
+        citations.append(
+            Citation(
+                number=number,
+                passage_id=passage.id,
+                document=passage.document,
+                clause=passage.clause,
+                title=passage.title,
+                page=passage.page,
+            )
+        )
+    return Answer("\n".join(lines), len(chosen), citations)
+
+
+def _relevant(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
+    """The best hits that bear on the question, and about as much as the first of them does."""
+    kept: list[tuple[Passage, float]] = []
+    for hit in hits:
+        share = len(wanted & terms(f"{hit.clause} {hit.title} {hit.text}")) / max(1, len(wanted))
+        if share < _ENOUGH_WORDS and hit.dense_score < _CLOSE_IN_MEANING:
+            continue
+        if kept and share < 0.75 * kept[0][1] and hit.dense_score < kept[0][0].dense_score - 0.01:
+            continue
+        if kept and share <= kept[0][1] and hit.dense_score < kept[0][0].dense_score - 0.08:
+            continue
+        if all(hit.text != other.text for other, _ in kept):
+            kept.append((hit, share))
+        if len(kept) == _MOST_PASSAGES:
+            break
+    return [hit for hit, _ in kept]
+
+
+def _best_units(wanted: set[str], text: str, room: int, figure: bool) -> list[str]:
+    """Whole sentences and rows, in reading order. A row comes with its table's header."""
+    # A stored "[2]" must not pass for a citation.
+    units = [re.sub(r"\[(\d+)\]", r"(\1)", one_line(unit, room)) for unit in _UNIT_END.split(text)]
+    units = [unit for unit in units if re.search(r"\w", unit) and not unit.startswith("#")] or units[:1]
+    shared = [wanted & terms(unit) for unit in units]
+    spread = Counter(term for found in shared for term in found)
+    scores = [
+        sum(math.log(1 + len(units) / spread[term]) for term in sorted(found))
+        * (1.5 if figure and re.search(r"\d", unit[4:]) else 1)
+        for unit, found in zip(units, shared, strict=True)
+    ]
+    picked: set[int] = set()
+    for index in sorted(range(len(units)), key=lambda index: -scores[index]):
+        if picked and len(units[index]) > room:
+            continue
+        header = index
+        while header and "|" in units[header] and "|" in units[header - 1]:
+            header -= 1
+        for new in {index, header} - picked:
+            picked.add(new)
+            room -= len(units[new])
+    return [units[index] for index in sorted(picked)]

@@ -1,0 +1,254 @@
+"""Finds the periods in a sentence: names, then ranges of two names, then open ends."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from neverwho.llm_gateway.periods.names import RULES
+from neverwho.llm_gateway.periods.period import DAY, Parts, Period, period_of
+
+# Where a name may start. Inside a Korean word only the unmistakable ones do.
+_START = re.compile(
+    r"(?<![a-z\d$£€₩#_])(?<!\d[.,:])[a-z\d']|(?<![가-힣])[가-힣]"
+    r"|이번|지난|저번|올해|작년|어제|어젯|오늘|최근|[상하]반기|주말|[월화수목금토일]요일"
+    r"|(?<=[월달해년주일제늘])[가-힣]"
+)
+_ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
+_GLUE = re.compile(r"[ ,의-]{0,3}(?:(?:of|in|on|at|in the) )?")
+_THROUGH = re.compile(r" ?(?:[-~–]|to|till?|until|through|thru|(?:로?부터|에서) ?~?) ?")
+_AND = re.compile(r" ?(?:and|[과와]|이?랑|하고|,|or|vs\.?|versus) ?(?:in )?")
+_BETWEEN_BEFORE = re.compile(r"between $")
+_BETWEEN_AFTER = re.compile(r" ?사이")
+_RANGE_BEFORE = re.compile(r"(?:\b(?:from|between) )?$")
+_RANGE_AFTER = re.compile(r"(?: ?(?:까지|사이))?")
+_DAY_BEFORE = re.compile(
+    r"(?:\b(?:from|between) |(?<![\w.,$]))(?:the )?(\d\d?)(?:st|nd|rd|th)?( ?[-~–] ?| (?:to|till|until|through|and) )$"
+)
+_DAY_AFTER = re.compile(
+    r"( ?[-~–] ?| (?:to|till|until|through) )(\d\d?)(?:st|nd|rd|th)?(?![\w:/]|[.,]\d)(?:,? ((?:19|20)\d\d))?"
+)
+_OPEN_BEFORE = re.compile(
+    r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)|(?P<after>after)"
+    r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) $"
+)
+_OPEN_AFTER = re.compile(
+    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|(?:to|until|till|and) now|to date)"
+    r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
+)
+_FINER = {"third", "over"}
+
+
+@dataclass(frozen=True)
+class Found:
+    start: int
+    end: int
+    # None for a name that the calendar does not have, such as 30 February.
+    period: Period | None
+
+
+@dataclass(frozen=True)
+class _Name:
+    start: int
+    end: int
+    parts: Parts | None
+
+
+def resolve(expression: str, now: datetime) -> Period | None:
+    """The one period that the whole expression names, or None."""
+    text = " ".join(expression.replace("_", " ").split())
+    found = find(text, now)
+    if len(found) != 1:
+        return None
+    rest = text[: found[0].start] + " " + text[found[0].end :]
+    harmless = {
+        "in",
+        "on",
+        "for",
+        "during",
+        "over",
+        "within",
+        "from",
+        "the",
+        "of",
+        "so",
+        "far",
+        "에",
+        "동안",
+        "중",
+    }
+    return found[0].period if set(re.findall(r"\w+", rest.lower())) <= harmless else None
+
+
+def find(sentence: str, now: datetime) -> list[Found]:
+    """Every period that the sentence names, in order. Words are taken to be one space apart."""
+    text = "".join(letter.lower()[0] for letter in sentence)
+    names = _share_years(_with_bare_days(_names(text, now), text), text)
+    found = []
+    while names:
+        name = names.pop(0)
+        if names and _is_range(name, names[0], text):
+            other = names.pop(0)
+            start = _around(_RANGE_BEFORE, text, name.start)
+            end = _RANGE_AFTER.match(text, other.end)
+            assert start and end
+            found.append(Found(start.start(), end.end(), _range(name.parts, other.parts, now)))
+        else:
+            found.append(_open_ended(name, text, now))
+    return found
+
+
+def _around(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return pattern.search(text, max(0, end - 32), end)
+
+
+def _names(text: str, now: datetime) -> list[_Name]:
+    names: list[_Name] = []
+    position = 0
+    while start := _START.search(text, position):
+        at = start.start()
+        position = at + 1
+        if not _ANY_RULE.match(text, at):
+            continue
+        matches = ((match, rule) for pattern, rule in RULES if (match := pattern.match(text, at)))
+        match, rule = max(matches, key=lambda pair: pair[0].end())
+        position = match.end()
+        try:
+            parts = rule(match, now)
+        except (ValueError, OverflowError):
+            names.append(_Name(at, position, None))
+            continue
+        before = names[-1] if names and _GLUE.fullmatch(text, names[-1].end, at) else None
+        if before and before.parts and _fit(before.parts, parts):
+            names[-1] = _Name(before.start, position, before.parts.plus(parts))
+        else:
+            names.append(_Name(at, position, parts))
+    # "late" and "night" are ordinary words until they stand by a date.
+    return [
+        name
+        for name in names
+        if not name.parts
+        or set(name.parts.said()) - _FINER - {"hours"}
+        or text[name.start : name.end] == "새벽"
+    ]
+
+
+def _fit(one: Parts, other: Parts) -> bool:
+    """Whether two neighbours are parts of one name."""
+    if one.whole or other.whole or one.said().keys() & other.said().keys():
+        return False
+    both = one.plus(other)
+    return not (both.monday and (both.year or both.months or both.day))
+
+
+def _with_bare_days(names: list[_Name], text: str) -> list[_Name]:
+    """Adds the bare numbers of "4 to 22 June" and "June 4-22"."""
+    result: list[_Name] = []
+    for index, name in enumerate(names):
+        dated = name.parts is not None and name.parts.day is not None and name.parts.clock is None
+        before = _around(_DAY_BEFORE, text, name.start) if dated else None
+        if before and (not result or result[-1].end <= before.start()):
+            result.append(_Name(before.start(1), before.start(2), Parts(day=int(before[1]))))
+        result.append(name)
+        after = _DAY_AFTER.match(text, name.end) if dated else None
+        following = names[index + 1].start if index + 1 < len(names) else len(text)
+        if after and after.end(2) <= following:
+            if after[3]:
+                del names[index + 1 : index + 2]
+            parts = Parts(year=int(after[3]) if after[3] else None, day=int(after[2]))
+            result.append(_Name(after.start(2), after.end(), parts))
+    return result
+
+
+def _share_years(names: list[_Name], text: str) -> list[_Name]:
+    """In "May and June 2025" and "작년 5월과 6월", one year serves both."""
+    for index in range(len(names) - 1):
+        left, right = names[index : index + 2]
+        if not (left.parts and right.parts and _AND.fullmatch(text, left.end, right.start)):
+            continue
+        if not (left.parts.months and right.parts.months) or left.parts.months == right.parts.months:
+            continue
+        if text[right.end - 1] in "월기" and re.search("[년해]", text[left.start : left.end]):
+            names[index + 1] = replace(right, parts=right.parts.plus(Parts(year=left.parts.year)))
+        elif re.search(r"(?:\d{4}|year)$", text[right.start : right.end]):
+            names[index] = replace(left, parts=left.parts.plus(Parts(year=right.parts.year)))
+    return names
+
+
+def _is_range(left: _Name, right: _Name, text: str) -> bool:
+    if _THROUGH.fullmatch(text, left.end, right.start):
+        return not re.search(r"compar\w* (?:\w+ ){0,3}$", text[max(0, left.start - 48) : left.start])
+    if not _AND.fullmatch(text, left.end, right.start):
+        return False
+    between = _around(_BETWEEN_BEFORE, text, left.start) or _BETWEEN_AFTER.match(text, right.end)
+    return bool(between) and not re.search("differ|compar|차이|비교", text)
+
+
+def _range(left: Parts | None, right: Parts | None, now: datetime) -> Period | None:
+    """From the start of one name to the end of the other, each lending what the other leaves out."""
+    if left is None or right is None:
+        return None
+    try:
+        start = period_of(_borrow(left, right), now)
+        if (
+            right.year
+            and not left.year
+            and start.first
+            and start.first > (period_of(right, now).last or start.first)
+        ):
+            start = period_of(replace(_borrow(left, right), year=right.year - 1), now)
+        assert start.first
+        ending = _borrow(right, left)
+        if ending.day and not ending.months:
+            ending = replace(ending, months=(start.first.month, 1))
+        if not ending.year and (ending.months or ending.week):
+            ending = replace(ending, year=start.first.year)
+        end = period_of(ending, now)
+        if not right.year and ending.year and right.months and end.last and end.last < start.first:
+            end = period_of(replace(ending, year=ending.year + 1), now)
+    except (ValueError, OverflowError):
+        return None
+    if start.since and end.since:
+        before = end.since if right.clock is not None else end.before
+        return Period.between(start.since, before + DAY if before and before <= start.since else before)
+    return Period(start.first, end.last, start.since) if end.last and start.first <= end.last else None
+
+
+def _borrow(parts: Parts, other: Parts) -> Parts:
+    if parts.whole or parts.year or parts.monday:
+        return parts
+    if parts.months:
+        return parts.plus(Parts(year=other.year))
+    if parts.day:
+        return parts.plus(Parts(year=other.year, months=other.months))
+    if parts.weekdays:
+        return parts.plus(Parts(monday=other.monday))
+    return parts.plus(replace(other, clock=None, whole=None))
+
+
+def _open_ended(name: _Name, text: str, now: datetime) -> Found:
+    before, after = _around(_OPEN_BEFORE, text, name.start), _OPEN_AFTER.match(text, name.end)
+    start, end = before.start() if before else name.start, after.end() if after else name.end
+    try:
+        period = period_of(name.parts, now) if name.parts else None
+    except (ValueError, OverflowError):
+        period = None
+    word = before or after
+    if not (word and period and period.first and period.last):
+        return Found(start, end, period)
+    today = now.date()
+    if period.since:
+        edge = period.since if name.parts and name.parts.clock is not None else period.before
+        ends = {
+            "since": Period(period.first, today, period.since),
+            "after": Period(period.first, today, edge),
+            "before": Period.between(None, period.since),
+            "until": Period.between(None, edge),
+        }
+        return Found(start, end, ends[word.lastgroup or ""])
+    ends = {
+        "since": Period(period.first, max(today, period.first)),
+        "after": Period(period.last + DAY, max(today, period.last + DAY)),
+        "before": Period(None, period.first - DAY),
+        "until": Period(None, period.last),
+    }
+    return Found(start, end, ends[word.lastgroup or ""])

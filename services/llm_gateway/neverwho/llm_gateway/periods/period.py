@@ -1,0 +1,145 @@
+"""A period, and the calendar arithmetic that makes one from the parts of its name."""
+
+from calendar import monthrange
+from dataclasses import dataclass, fields, replace
+from datetime import date, datetime, time, timedelta
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """First and last day, both included. None is an open end, as in "before March"."""
+
+    first: date | None
+    last: date | None
+    # Set when the period is finer than days: from `since`, included, to `before`, not included.
+    since: datetime | None = None
+    before: datetime | None = None
+
+    @classmethod
+    def between(cls, since: datetime | None, before: datetime | None) -> "Period":
+        last = (before - timedelta(seconds=1)).date() if before else None
+        return cls(since.date() if since else None, last, since, before)
+
+    def arguments(self, *, moments: bool = False) -> dict[str, str]:
+        """The period as a tool's arguments. Only `query_events` takes moments."""
+        if moments and (self.since or self.before):
+            ends = {"since": self.since, "before": self.before}
+            return {name: end.strftime("%Y-%m-%dT%H:%M:%S") for name, end in ends.items() if end}
+        days = {"date_from": self.first, "date_to": self.last}
+        return {name: day.isoformat() for name, day in days.items() if day}
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a name says. "the last week of July" has a month and a week, and no year."""
+
+    year: int | None = None
+    # The first month and the number of months: June is (6, 1), the second half (7, 6).
+    months: tuple[int, int] | None = None
+    day: int | None = None
+    # Of the month or year; -1 is the last.
+    week: int | None = None
+    monday: date | None = None
+    # The first weekday and the number of days: the weekend is (5, 2).
+    weekdays: tuple[int, int] | None = None
+    # Early, middle, late: 0, 1, 2.
+    third: int | None = None
+    # From the day's midnight: a night is (18, 30).
+    hours: tuple[float, float] | None = None
+    clock: float | None = None
+    # "last June" and "last Friday" are over; "June" and "Friday" may be running.
+    over: bool | None = None
+    whole: Period | None = None
+
+    def said(self) -> dict[str, object]:
+        return {
+            field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None
+        }
+
+    def plus(self, other: "Parts") -> "Parts":
+        """These parts, and the other's where these are silent."""
+        return replace(other, **self.said())  # type: ignore[arg-type]
+
+
+def add_months(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
+def monday_of(day: date) -> date:
+    return day - day.weekday() * DAY
+
+
+def period_of(parts: Parts, now: datetime) -> Period:
+    """The latest period of that name that has begun. Raises ValueError if the calendar has none."""
+    if parts.whole:
+        return parts.whole
+    first, last = _days(parts, now.date())
+    if parts.hours is None and parts.clock is None:
+        return Period(first, last)
+    start, end = parts.hours or (0, 24)
+    if parts.clock is not None:
+        start = next((hour for hour in (parts.clock + 12 * n for n in range(3)) if hour >= start), start)
+        end = start + 1
+    if first != last:
+        raise ValueError("a time of day needs one day")
+    midnight = datetime.combine(first, time(), now.tzinfo)
+    return Period.between(midnight + timedelta(hours=start), midnight + timedelta(hours=end))
+
+
+def _days(parts: Parts, today: date) -> tuple[date, date]:
+    if parts.year is not None or parts.monday is not None:
+        return _in_year(parts, parts.year or today.year)
+    if parts.months:
+        tries = [replace(parts, year=today.year - back) for back in range(9)]
+    elif parts.day is not None:
+        months = (add_months(today, -back) for back in range(4))
+        tries = [replace(parts, year=month.year, months=(month.month, 1)) for month in months]
+    elif parts.weekdays:
+        tries = [replace(parts, monday=monday_of(today) - 7 * back * DAY) for back in range(2)]
+    elif parts.week is not None:
+        tries = [replace(parts, year=today.year - back) for back in range(2)]
+    else:
+        return today, today
+    for attempt in tries:
+        try:
+            first, last = _days(attempt, today)
+        except ValueError:  # 29 February, the 31st
+            continue
+        if last < today if parts.over else first <= today:
+            return first, last
+    raise ValueError("no such day")
+
+
+def _in_year(parts: Parts, year: int) -> tuple[date, date]:
+    month, length = parts.months or (1, 12)
+    if parts.day is not None:
+        if length != 1:
+            raise ValueError("a day needs a month")
+        return (date(year, month, parts.day),) * 2
+    first = date(year, month, 1)
+    last = add_months(first, length) - DAY
+    monday = parts.monday
+    if parts.week is not None:
+        # A week belongs to the month or year that holds its Thursday.
+        monday = (
+            monday_of(last - 3 * DAY) if parts.week < 0 else monday_of(first + (7 * parts.week - 4) * DAY)
+        )
+    if monday:
+        first, last = monday, monday + 6 * DAY
+    if parts.weekdays:
+        if not monday:
+            raise ValueError("a weekday needs a week")
+        first += parts.weekdays[0] * DAY
+        last = first + (parts.weekdays[1] - 1) * DAY
+    if parts.third is None:
+        return first, last
+    if monday:
+        cuts = [first, first + 2 * DAY, first + 4 * DAY]
+    elif length == 1:
+        cuts = [first, first + 10 * DAY, first + 20 * DAY]
+    else:
+        cuts = [add_months(first, length // 3 * n) for n in range(3)]
+    return cuts[parts.third], [*cuts, last + DAY][parts.third + 1] - DAY
