@@ -1,0 +1,123 @@
+"""A PDF's text layer. Headings are told by their size, and running headers by coming back on each page."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from neverwho.readers.documents.blocks import Content, Unreadable
+from neverwho.readers.documents.lines import Line, paragraphs
+from neverwho.readers.documents.markers import ends_sentence, find_marker
+from neverwho.readers.documents.pdf_pages import Printed, read_pages
+
+_DIGITS = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(
+    r"(?i)\W*(?:page|seite|p\.)? ?(?:\d+|[ivx]+)(?: ?(?:/|of|von) ?\d+)? ?(?:쪽|페이지)?\W*"
+)
+_MARGIN = 0.15  # of the page's height
+_EDGE = 0.06  # so far out that no body text stands there
+_HEADING_SIZE = 1.12  # times that of the body
+_PARAGRAPH_GAP = 1.2  # times the usual distance between lines
+
+
+def read(path: Path, encoding: str | None) -> Content:
+    pages = read_pages(path)
+    printed = [line for page in pages for line in page.lines]
+    body_size = _usual_size(printed)
+    pitch = _usual_pitch(printed, body_size)
+    running = _running([page.lines for page in pages], pitch)
+    bodies = [[line for line in page.lines if id(line) not in running] for page in pages]
+    # A scanner may stamp a line of text on each page.
+    scanned = sum(page.is_picture and len(body) < 2 for page, body in zip(pages, bodies, strict=True))
+    if not any(bodies) or scanned == len(pages):
+        raise Unreadable("is a scan or a picture with no text; run OCR on it first")
+    return Content(list(paragraphs(list(_lines(bodies, body_size, pitch)))))
+
+
+def _distance(above: Printed, below: Printed) -> float:
+    return (below.baseline - above.baseline) * below.page_height
+
+
+def _usual_size(printed: list[Printed]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in printed:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0) or 10
+
+
+def _usual_pitch(printed: list[Printed], size: float) -> float:
+    distances = sorted(
+        distance
+        for above, below in pairwise(printed)
+        if above.size == below.size == size and size < (distance := _distance(above, below)) < 3 * size
+    )
+    return distances[len(distances) // 4] if distances else 1.4 * size
+
+
+def _running(pages: list[list[Printed]], pitch: float) -> set[int]:
+    """The ids of lines that stand apart in a margin and come back there, the same but for a page number."""
+    places: dict[tuple[str, bool], list[Printed]] = defaultdict(list)
+    for lines in pages:
+        for line in _in_margins(lines, pitch):
+            counts_pages = not find_marker(line.text) or _PAGE_NUMBER.fullmatch(line.text)
+            places[_DIGITS.sub("0", line.text) if counts_pages else line.text, line.baseline < 0.5].append(
+                line
+            )
+    running = set()
+    for lines in places.values():
+        # Two pages on, as left and right pages may differ.
+        pairs = [
+            (line, other)
+            for index, line in enumerate(lines)
+            for other in lines[index + 1 : index + 3]
+            if 0 < other.page - line.page <= 2
+            and abs(_distance(line, other)) < 2
+            and _turns_page(line, other)
+        ]
+        if len(pairs) >= 2 or (pairs and len(pages) <= 3):
+            running |= {id(line) for pair in pairs for line in pair}
+    return running
+
+
+def _in_margins(lines: list[Printed], pitch: float) -> Iterator[Printed]:
+    downward = sorted(lines, key=lambda line: line.baseline)
+    for inward in (downward[:7], downward[:-8:-1]):
+        count = 0
+        for index, line in enumerate(inward[:6]):
+            depth = min(line.baseline, 1 - line.baseline)
+            if depth > _MARGIN:
+                break
+            gap = abs(_distance(line, inward[index + 1])) if index + 1 < len(inward) else 0
+            if gap > 1.6 * pitch or depth < _EDGE or _PAGE_NUMBER.fullmatch(line.text):
+                count = index + 1
+        yield from inward[:count]
+
+
+def _turns_page(line: Printed, other: Printed) -> bool:
+    numbers = zip(_DIGITS.findall(line.text), _DIGITS.findall(other.text), strict=True)
+    return all(a == b or int(b[-9:]) - int(a[-9:]) == other.page - line.page for a, b in numbers)
+
+
+def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterator[Line]:
+    sizes = sorted({round(line.size) for lines in pages for line in lines}, reverse=True)
+    levels = {size: min(rank, 40) for rank, size in enumerate(sizes, 1)}
+    rights = sorted(line.right for lines in pages for line in lines if len(line.text) > 20)
+    margin = rights[len(rights) * 9 // 10] if rights else 0
+    for lines in pages:
+        for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+            is_large = line.size >= _HEADING_SIZE * body_size
+            is_heading = is_large and not (ends_sentence(line.text) and line.text[-1] in ".,")
+            # The next word would not have fitted.
+            word = min(len(below.text.split()[0]), 12) if below else 6
+            is_wide = line.right - line.left > 12 * line.size
+            yield Line(
+                line.text,
+                full=is_wide and line.right + (word * 0.6 + 2) * line.size > margin,
+                spaced=above is not None
+                and _distance(above, line) > _PARAGRAPH_GAP * pitch * max(1, line.size / body_size),
+                level=levels[round(line.size)] if is_heading else 0,
+                bold=line.bold,
+                page=line.page,
+                indent=line.left,
+            )
