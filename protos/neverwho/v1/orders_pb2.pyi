@@ -207,7 +207,7 @@ Global___GetOrderResponse: _TypeAlias = GetOrderResponse  # noqa: Y015
 
 @_typing.final
 class ListOrdersRequest(_message.Message):
-    """All conditions that are set must hold. Text matches ignore case and spaces."""
+    """All conditions that are set must hold. Text matches ignore case, and spaces beside Hangul."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -302,7 +302,7 @@ Global___ListOrdersResponse: _TypeAlias = ListOrdersResponse  # noqa: Y015
 
 @_typing.final
 class SummarizeOrdersRequest(_message.Message):
-    """All conditions that are set must hold. Text matches ignore case and spaces."""
+    """All conditions that are set must hold. Text matches ignore case, and spaces beside Hangul."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -513,7 +513,7 @@ Global___Transaction: _TypeAlias = Transaction  # noqa: Y015
 
 @_typing.final
 class ListTransactionsRequest(_message.Message):
-    """All conditions that are set must hold. Text matches ignore case and spaces."""
+    """All conditions that are set must hold. Text matches ignore case, and spaces beside Hangul."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -602,7 +602,7 @@ Global___ListTransactionsResponse: _TypeAlias = ListTransactionsResponse  # noqa
 
 @_typing.final
 class SummarizeTransactionsRequest(_message.Message):
-    """All conditions that are set must hold. Text matches ignore case and spaces."""
+    """All conditions that are set must hold. Text matches ignore case, and spaces beside Hangul."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -1,0 +1,126 @@
+"""What surrounds every handler: look up, authenticate, admit, validate, handle, record."""
+
+import logging
+import re
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Any, NoReturn, Protocol
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
+
+from neverwho.common import api, policy
+from neverwho.common.call import Call
+from neverwho.common.errors import Refusal
+from neverwho.common.policy import Caller
+from neverwho.common.principal import Principal
+from neverwho.common.status import CODES, trailers_of
+from neverwho.common.validation import validate
+
+_log = logging.getLogger(__name__)
+_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{8,64}")
+
+Context = grpc.aio.ServicerContext[bytes, Message]
+Authenticate = Callable[[Call, Caller], Awaitable[Principal]]
+
+
+class Recorder(Protocol):
+    async def record(
+        self, call: Call, outcome: str, request: Message | None, reply: Message | None
+    ) -> None: ...
+
+
+def _call_of(rpc: str, context: Context) -> Call:
+    bearers, request_id = [], ""
+    for key, value in context.invocation_metadata() or ():
+        if key == "authorization":
+            bearers.append(str(value))
+        elif key == "x-request-id" and _REQUEST_ID.fullmatch(str(value)):
+            request_id = str(value)
+    # Of two tokens, a proxy and a service might each believe another.
+    scheme, _, bearer = (bearers[0] if len(bearers) == 1 else "").partition(" ")
+    return Call(
+        rpc=rpc,
+        request_id=request_id or secrets.token_hex(12),
+        bearer=bearer if scheme.lower() == "bearer" else "",
+        peer=context.peer(),
+        timeout=context.time_remaining(),
+    )
+
+
+@dataclass(frozen=True)
+class Guard:
+    method: MethodDescriptor
+    handler: Callable[[Any, Call], Any]
+    authenticate: Authenticate
+    recorder: Recorder | None
+
+    def rpc_handler(self) -> "grpc.RpcMethodHandler[bytes, Message]":
+        """Requests arrive as bytes, so that nothing is parsed for a caller who is not admitted."""
+        serialize = api.class_of(self.method.output_type).SerializeToString
+        if self.method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(self._stream, None, serialize)
+        if self.method.client_streaming:
+            return grpc.stream_unary_rpc_method_handler(self._reply, None, serialize)
+        return grpc.unary_unary_rpc_method_handler(self._reply, None, serialize)
+
+    async def _reply(self, data: Any, context: Context) -> Message:
+        call, request = _call_of(self.method.name, context), None
+        try:
+            await self._admit(call)
+            if self.method.client_streaming:
+                reply: Message = await self.handler((self._parse(item) async for item in data), call)
+            else:
+                request = self._parse(data)
+                reply = await self.handler(request, call)
+            await self._record(call, "ok", request, reply)
+            return reply
+        except Exception as error:
+            await self._refuse(error, call, request, context)
+
+    async def _stream(self, data: bytes, context: Context) -> AsyncIterator[Message]:
+        call, request = _call_of(self.method.name, context), None
+        try:
+            await self._admit(call)
+            request = self._parse(data)
+            await self._record(call, "ok", request, None)
+            async with aclosing(self.handler(request, call)) as replies:
+                async for reply in replies:
+                    yield reply
+        except Exception as error:
+            await self._refuse(error, call, request, context)
+
+    async def _admit(self, call: Call) -> None:
+        caller = policy.caller_for(self.method.containing_service.name, self.method.name)
+        if caller is not Caller.ANYONE:
+            call.verified = await self.authenticate(call, caller)
+            policy.admit(call.principal, caller)
+
+    def _parse(self, data: bytes) -> Message:
+        try:
+            request = api.class_of(self.method.input_type).FromString(data)
+        except DecodeError:
+            raise Refusal("INVALID_REQUEST", f"the request is not a {self.method.input_type.name}") from None
+        validate(request)
+        return request
+
+    async def _record(self, call: Call, outcome: str, request: Message | None, reply: Message | None) -> None:
+        if self.recorder:
+            await self.recorder.record(call, outcome, request, reply)
+
+    async def _refuse(
+        self, error: Exception, call: Call, request: Message | None, context: Context
+    ) -> NoReturn:
+        where = {"rpc": call.rpc, "request_id": call.request_id}
+        refusal = error if isinstance(error, Refusal) else Refusal("INTERNAL", "internal error")
+        if refusal.reason == "INTERNAL":
+            _log.error(refusal.message, exc_info=error, extra=where)
+        if refusal.reason not in ("UNAVAILABLE", "OVERLOADED"):
+            try:
+                await self._record(call, refusal.reason.lower(), request, None)
+            except Exception:
+                _log.exception("a refusal was not recorded", extra=where)
+        await context.abort(CODES[refusal.reason], refusal.message, trailers_of(refusal))

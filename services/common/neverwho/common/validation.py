@@ -1,0 +1,149 @@
+"""Enforces the rules that the protos declare on their fields."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+from unicodedata import normalize
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+from neverwho.common.api import rule_of
+from neverwho.common.errors import Refusal
+from neverwho.v1 import options_pb2
+
+
+class _Broken(Exception):
+    """Gathers the field's path on the way out, so that the good case builds none."""
+
+    def __init__(self, problem: str) -> None:
+        self.problem = problem
+        self.path = ""
+
+
+def _parses(pattern: str, parse: Callable[[str], date]) -> Callable[[str], bool]:
+    matches = re.compile(pattern, re.ASCII).fullmatch
+
+    def test(text: str) -> bool:
+        try:
+            return bool(matches(text) and parse(text))
+        except ValueError:
+            return False
+
+    return test
+
+
+_CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029"
+_FORMATS: dict[int, tuple[Callable[[str], object], str]] = {
+    options_pb2.FORMAT_DATE: (_parses(r"\d{4}-\d\d-\d\d", date.fromisoformat), "a day, as 2026-06-20"),
+    options_pb2.FORMAT_TIME: (
+        _parses(r"[1-8]\d{3}-\d\d-\d\d([T ][\d:.+Z-]{5,30})?", datetime.fromisoformat),
+        "a day or a moment, as 2026-06-20T18:30:00",
+    ),
+    options_pb2.FORMAT_DECIMAL: (
+        re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,18})?").fullmatch,
+        "a plain decimal, as 1234.50",
+    ),
+    options_pb2.FORMAT_CURRENCY: (re.compile(r"[A-Z]{3}").fullmatch, "three capital letters, as KRW"),
+    options_pb2.FORMAT_NAME: (
+        re.compile(rf"(?!\s)[^{_CONTROL}]+(?<!\s)").fullmatch,
+        "a name without control characters or spaces at its ends",
+    ),
+    options_pb2.FORMAT_SLUG: (
+        re.compile(r"[a-z0-9][a-z0-9-]*").fullmatch,
+        "lower-case letters, digits and hyphens",
+    ),
+}
+
+# Raises, or returns the value to store in its place, or None to leave it.
+_Check = Callable[[Any], Any]
+
+
+def _string_check(rule: options_pb2.Rule) -> _Check:
+    longest, choices = rule.max_length, tuple(rule.choices)
+    has_format, shape = _FORMATS.get(rule.format, (None, ""))
+
+    def check(given: str) -> str | None:
+        text = given if given.isascii() else normalize("NFC", given)
+        if longest and len(text) > longest:
+            raise _Broken(f"is longer than {longest:,} characters")
+        if choices and text not in choices:
+            raise _Broken(f"must be one of {', '.join(choices)}")
+        if has_format and not has_format(text):
+            raise _Broken(f"must be {shape}")
+        if "\0" in text:
+            raise _Broken("holds a NUL character")
+        return None if text == given else text
+
+    return check
+
+
+def _number_check(rule: options_pb2.Rule) -> _Check:
+    def check(number: float) -> None:
+        if rule.max and number > rule.max:
+            raise _Broken(f"is more than {rule.max:,}")
+
+    return check
+
+
+def _list_check(rule: options_pb2.Rule, check_item: _Check) -> _Check:
+    def check(items: Any) -> None:
+        if rule.max_items and len(items) > rule.max_items:
+            raise _Broken(f"has more than {rule.max_items:,} items")
+        for position, item in enumerate(items):
+            try:
+                if isinstance(item, str) and not item.strip():
+                    raise _Broken("is empty")
+                if (replacement := check_item(item)) is not None:
+                    items[position] = replacement
+            except _Broken as broken:
+                broken.path = f"[{position}]{broken.path}"
+                raise
+
+    return check
+
+
+def _field_check(field: FieldDescriptor) -> _Check:
+    rule = rule_of(field)
+    if field.message_type is not None:
+        check = _message_check(field.message_type)
+    else:
+        check = _string_check(rule) if field.type == field.TYPE_STRING else _number_check(rule)
+    return _list_check(rule, check) if field.is_repeated else check
+
+
+@cache
+def _message_check(descriptor: Descriptor) -> _Check:
+    checks = {field: _field_check(field) for field in descriptor.fields}
+    required = [field for field in descriptor.fields if rule_of(field).required]
+
+    def check(message: Any) -> None:
+        try:
+            for field, value in message.ListFields():
+                if (replacement := checks[field](value)) is not None:
+                    setattr(message, field.name, replacement)
+            for field in required:
+                if not (message.HasField(field.name) if field.has_presence else getattr(message, field.name)):
+                    raise _Broken("is required")
+        except _Broken as broken:
+            broken.path = f".{field.name}{broken.path}"
+            raise
+
+    return check
+
+
+def validate(message: Message) -> None:
+    """Refuses unknown fields and broken rules, at any depth, and composes all text (NFC).
+
+    The refusal names the field and never repeats its value.
+    """
+    size = message.ByteSize()
+    message.DiscardUnknownFields()
+    if message.ByteSize() != size:
+        raise Refusal("INVALID_REQUEST", "the request has a field that this version does not know")
+    try:
+        _message_check(message.DESCRIPTOR)(message)
+    except _Broken as broken:
+        raise Refusal("INVALID_REQUEST", f"{broken.path[1:]} {broken.problem}") from None
