@@ -38,19 +38,24 @@ def read_table(path: Path, encoding: str | None = None, sheet: str | None = None
 
 def open_tables(path: Path, encoding: str | None = None, sheet: str | None = None) -> dict[str, Table]:
     """A workbook's visible sheets by name, or another file's one table under the name ""."""
-    with open_bytes(path) as file:
-        magic = file.read(4)
-    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+    if is_workbook(path):
         return read_workbook(path, sheet)
-    if magic == b"%PDF":
-        raise ReadError(f"{path}: is a PDF, not a table; export it as CSV or XLSX")
     text = TextFile(path, encoding)
     head = next(text.blocks(whole=True), "").lstrip()
     if re.match(r"(\[\s*)?\{\s*\"", head):
         return {"": _json_table(text, whole=head[0] == "[")}
     if re.match(r"<(\?xml|!doctype|!--|html|head|meta|body|style|table|div|link|script)", head, re.I):
-        return {"": partial(iter, list(_html_rows(text)))}
+        rows = list(_html_rows(text))
+        return {"": lambda: ((number, cells.copy()) for number, cells in rows)}
     return {"": partial(_delimited_rows, text, _delimiter(head))}
+
+
+def is_workbook(path: Path) -> bool:
+    with open_bytes(path) as file:
+        magic = file.read(4)
+    if magic == b"%PDF":
+        raise ReadError(f"{path}: is a PDF, not a table; export it as CSV or XLSX")
+    return magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def _delimiter(head: str) -> str:

@@ -85,7 +85,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell.replace("\0", ""))
+        return unicodedata.normalize("NFC", cell.replace("\0", "").strip())
     if isinstance(cell, float):
         # A spreadsheet shows 15 digits: past them lies binary noise, or an id that lost its end.
         digits = f"{cell:.15g}"

@@ -1,0 +1,118 @@
+"""Which column holds which field."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from neverwho.readers.amounts import currency_sign
+from neverwho.readers.cells import Undecided, fold, shown
+
+# Names that every kind of record shares.
+OWNER_IDS = (
+    "owner ownerid customerid customerno customernumber customercode custid custno userid memberid memberno "
+    "clientid buyerid 고객id 고객아이디 고객번호 고객코드 회원id 회원아이디 회원번호 사용자id 주문자id "
+    "구매자id 소유자 kundennummer kundennr kundenid kdnr"
+)
+EMAILS = "email emailaddress customeremail buyeremail 이메일 이메일주소 주문자이메일 emailadresse"
+CURRENCIES = "currency currencycode ccy 통화 통화코드 화폐 waehrung wahrung"
+
+_GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
+_BRACKETED = re.compile(r"(.{1,100}?)[(\[]([^()\[\]]{1,40})[)\]]")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The column names of one kind of record."""
+
+    kind: str
+    # Each field's names, folded, the likeliest first. `|` divides them into ranks.
+    # Fields take their columns in this order, and no column serves two.
+    names: Mapping[str, str]
+    # A table needs a column for one field of each group.
+    required: Sequence[Sequence[str]]
+    # Two columns of one rank are asked about for these fields. For others the likelier wins.
+    never_guessed: Sequence[str] = ()
+    # Pairs of (sign, name, meaning): beside a column called `sign`, `name` stands for `meaning`.
+    dialects: Sequence[tuple[str, str, str]] = ()
+
+
+def split_name(header: str) -> tuple[str, str]:
+    """A column's folded name and the currency that it states, as in "Betrag (€)" or "amount_usd"."""
+    header = header.strip()[:200]
+    found = _BRACKETED.fullmatch(header) or re.fullmatch(r"(.+?)(?: in)?[ _]([^ _]+)", header)
+    if found and (currency := currency_sign(re.sub(r"^(단위 ?:?|in )", "", found[2]))):
+        return fold(found[1]), currency
+    return fold(header), ""
+
+
+def language(header: Sequence[str]) -> str:
+    names = " ".join(map(fold, header))
+    return "ko" if re.search("[가-힣]", names) else "de" if _GERMAN.search(names) else ""
+
+
+class Match:
+    """One row, tried as the header."""
+
+    def __init__(self, header: Sequence[str], vocabulary: Vocabulary, mapped: Mapping[str, str]) -> None:
+        self.header = [" ".join(cell.split()) for cell in header]
+        self.index: dict[str, int] = {}
+        self._problems: list[str] = []
+        for field, column in mapped.items():
+            if column:
+                self._map(field, column)
+        self.keys = [split_name(cell)[0] for cell in self.header]
+        for sign, name, meaning in vocabulary.dialects:
+            if sign in self.keys:
+                self.keys = [meaning if key == name else key for key in self.keys]
+        places: dict[str, list[int]] = {}
+        for place, key in enumerate(self.keys):
+            places.setdefault(key, []).append(place)
+        for field, ranks in vocabulary.names.items():
+            for rank in ranks.split("|") if field not in mapped else ():
+                found = [p for name in rank.split() for p in places.get(name, ()) if self._free(p)]
+                if len(found) > 1 and field in vocabulary.never_guessed:
+                    both = " or ".join(f"{shown(self.header[p])} (column {p + 1})" for p in found[:4])
+                    self._problems.append(f"the {field} could be {both}; choose with --map {field}=COLUMN")
+                if found:
+                    self.index[field] = found[0]
+                    break
+        self.missing = [group for group in vocabulary.required if self.index.keys().isdisjoint(group)]
+
+    def check(self) -> None:
+        if self._problems:
+            raise Undecided(self._problems[0])
+        if self.missing:
+            field = self.missing[0][0]
+            other = ", or give --owner" if field == "owner" else ""
+            raise Undecided(
+                f"no column for the {field} among {self._listed()}; name it with --map {field}=COLUMN{other}"
+            )
+
+    def _free(self, place: int) -> bool:
+        return place not in self.index.values()
+
+    def _map(self, field: str, column: str) -> None:
+        """By its exact name, its folded name, or its number."""
+        found = [p for p, cell in enumerate(self.header) if cell == column.strip()]
+        found = found or [p for p, cell in enumerate(self.header) if fold(cell) == fold(column) != ""]
+        if not found and re.fullmatch("[0-9]{1,4}", column) and 0 < int(column) <= len(self.header):
+            found = [int(column) - 1]
+        if len(found) == 1:
+            self.index[field] = found[0]
+        else:
+            self._problems.append(
+                f"{'more than one' if found else 'no'} column {shown(column)} among {self._listed()}; "
+                f"give --map {field}= a column's name or number"
+            )
+
+    def _listed(self) -> str:
+        names = [shown(cell) for cell in self.header if cell]
+        return ", ".join(names[:25]) + (", ..." if len(names) > 25 else "")
+
+
+def check_fields(vocabulary: Vocabulary, mapped: Mapping[str, str]) -> None:
+    for field in mapped:
+        if field not in vocabulary.names:
+            raise Undecided(
+                f"{vocabulary.kind} have no field {shown(field)}; give --map one of {', '.join(vocabulary.names)}"
+            )

@@ -1,0 +1,122 @@
+"""The columns of an order file, and whether its amounts are for lines or for whole orders."""
+
+from neverwho.readers.amounts import EXACT, Amounts
+from neverwho.readers.cells import BadRow, Undecided, plain, shown
+from neverwho.readers.columns import CURRENCIES, EMAILS, OWNER_IDS, Vocabulary
+from neverwho.readers.records import Records
+
+_ORDER_TOTALS = (
+    "ordertotal grandtotal orderamount ordervalue invoicetotal 총주문금액 총결제금액 주문총액 bestellwert "
+    "bestellsumme rechnungsbetrag"
+)
+_LINE_AMOUNTS = (
+    "linetotal lineamount itemtotal itemamount lineitemtotal extendedprice 상품별총주문금액 품목금액 "
+    "positionsbetrag"
+)
+
+ORDERS = Vocabulary(
+    "orders",
+    {
+        "order_id": "ordernumber orderno ordernum ordernr 주문번호 bestellnummer bestellnr | orderid 주문id "
+        "주문코드 bestellid auftragsnummer auftragsnr | invoiceno invoicenumber invoiceid invoice "
+        "rechnungsnummer rechnungsnr | order bestellung | id",
+        "owner": f"{OWNER_IDS} | {EMAILS} customer user username client buyer 고객 회원 아이디 kunde",
+        "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 bestelldatum "
+        "auftragsdatum | createdat placedat purchasedate purchasedat 구매일 구매일시 구매일자 kaufdatum | date "
+        "datetime invoicedate datecreated created 날짜 일자 일시 datum rechnungsdatum | paidat 결제일시 결제일 "
+        "결제일자 거래일시 거래일 timestamp",
+        "time": "time ordertime 주문시간 주문시각 시간 시각 uhrzeit",
+        "status": "status orderstatus financialstatus 주문상태 상태 진행상태 처리상태 bestellstatus "
+        "paymentstatus 결제상태 zahlungsstatus",
+        "fulfilment": "fulfillmentstatus fulfilmentstatus shippingstatus deliverystatus 배송상태 lieferstatus "
+        "versandstatus",
+        "cancelled_at": "cancelledat canceledat 취소일 취소일시",
+        "currency": CURRENCIES,
+        "product": "product productname lineitemname itemname item producttitle itemtitle itemproduct "
+        "itemproductname 상품명 상품 제품명 제품 품목명 품목 품명 주문상품 produkt produktname "
+        "artikelbezeichnung artikelname artikel bezeichnung description itemdescription items products title "
+        "beschreibung",
+        "sku": "sku lineitemsku itemsku stockcode productcode productid itemid itemcode itemproductid 상품코드 "
+        "상품번호 품목코드 artikelnummer artikelnr",
+        "quantity": "quantity qty lineitemquantity itemquantity itemqty quantityordered units 수량 주문수량 "
+        "구매수량 개수 menge anzahl stueckzahl",
+        "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 einzelpreis "
+        "stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
+        "total": f"{_ORDER_TOTALS} | total totalamount totalprice 총액 총금액 합계 합계금액 gesamt "
+        "gesamtbetrag gesamtpreis gesamtsumme summe",
+        "amount": f"{_LINE_AMOUNTS} | 결제금액 실결제금액 amountpaid paidamount | amount 금액 betrag | "
+        "주문금액 구매금액 | 상품금액 판매금액 sales",
+        "refunded": "refunded refundedamount refundamount totalrefunded 환불금액 환불액 erstattungsbetrag",
+    },
+    required=[["order_id"], ["owner"], ["amount", "total", "unit_price"]],
+    never_guessed=["owner", "order_id", "amount", "total"],
+    dialects=[("lineitemname", "name", "ordernumber"), ("financialstatus", "name", "ordernumber")],
+)
+
+# How many orders are remembered while looking for one with several lines.
+_REMEMBERED = 100_000
+
+
+def money_fields(records: Records, amounts: Amounts) -> tuple[str, str]:
+    """The field that holds a line's amount and the one that holds the order's total. Either may be empty.
+
+    Columns called Amount or Total are used for both, so orders with several lines decide.
+    """
+    field = "total" if "total" in records else "amount"
+    if (
+        field not in records
+        or field in records.options.columns
+        or records.key(field) in f"{_ORDER_TOTALS} {_LINE_AMOUNTS}".split()
+    ):
+        return "amount", "total"
+    seen = _evidence(records, amounts, field)
+    per_line, per_order = (field, ""), ("amount" if field == "total" else "", field)
+    if "differs" in seen:
+        return per_line
+    if seen & {"stated once", "is not the line's price"}:
+        return per_order
+    if "is the line's price" in seen:
+        return per_line
+    if field == "total":
+        return per_order if seen or "amount" in records or "unit_price" in records else per_line
+    if "repeats for another product" in seen:
+        name = records.name(field)
+        raise Undecided(
+            f"{shown(name)} is the same on every line of an order; give --map total={name} "
+            f"if it is the order's total, or --map amount={name} if it is each line's"
+        )
+    return per_line
+
+
+def _evidence(records: Records, amounts: Amounts, field: str) -> set[str]:
+    seen: set[str] = set()
+    firsts: dict[str, tuple[str, str, tuple[str, str]]] = {}
+    number = ""
+    rows = records.scan("order_id", "owner", field, "product", "sku", "quantity", "unit_price", "amount")
+    for cell, owner, stated, product, sku, quantity, price, amount in rows:
+        number, owner = plain(cell) or number, plain(owner)
+        first = firsts.get(number)
+        if first is None or (owner and first[0] and owner != first[0]):
+            if len(firsts) >= _REMEMBERED:
+                firsts.clear()
+            firsts[number] = (owner, stated, (product, sku))
+            continue
+        try:
+            before, now = amounts.read[first[1]], amounts.read[stated]
+            if before is None or now is None:
+                if before or now:
+                    seen.add("stated once")
+                    firsts[number] = first if before else (owner, stated, (product, sku))
+                continue
+            if before.value != now.value:
+                return {"differs"}
+            each, count = amounts.read[price], amounts.read[quantity]
+            own = EXACT.multiply(each.value, count.value if count else 1) if each else None
+            if field == "total" and (line := amounts.read[amount]):
+                own = line.value
+        except BadRow:
+            continue
+        if own is not None and now.value:
+            seen.add("is the line's price" if own == now.value else "is not the line's price")
+        seen.add("repeats" if first[2] == (product, sku) else "repeats for another product")
+    return seen

@@ -1,0 +1,172 @@
+"""A table's rows of data, by field: without its titles, repeated headers, subtotals and footnotes."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from neverwho.readers.cells import BadRow, Undecided, shown
+from neverwho.readers.columns import Match, Vocabulary, check_fields, language
+from neverwho.readers.dates import Dates
+from neverwho.readers.errors import ReadError
+from neverwho.readers.options import ReadOptions, Report
+from neverwho.readers.tables import Table, open_tables
+from neverwho.readers.workbooks import MAX_COLUMNS
+
+MAX_TITLE_ROWS = 100
+
+# No shop, product or person is called one of these, whereas Total sells petrol.
+_SUBTOTALS = frozenset({"합계", "소계", "총계", "총합계", "합 계", "소 계", "Subtotal", "Zwischensumme"})
+_SUM_WORDS = (
+    r"(?:grand |sub-? ?)?totals?|sum|(?:opening|closing|beginning|ending) balance|(?:zwischen|gesamt|end)?summe"
+    r"|gesamt(?:betrag)?|(?:anfangs|end)?saldo|kontostand|\w{0,4}(?:합 ?계|소 ?계|총 ?계|누계)|[일월]?계|총액"
+)
+_HOLDS_SUM = re.compile(rf"(?:^|[\s\[(<])(?:{_SUM_WORDS})(?:$|[\s:(\])>])", re.I)
+_IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
+_COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
+_REMARK = re.compile(r"[※*(]|#\s|[-=_]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
+
+
+class _Found(NamedTuple):
+    table: Table
+    line: int
+    match: Match
+    titles: list[str]
+
+
+class Records:
+    def __init__(self, path: Path, options: ReadOptions, report: Report, vocabulary: Vocabulary) -> None:
+        self.path, self.options, self.report = path, options, report
+        self._mapped = {f: unicodedata.normalize("NFC", column) for f, column in options.columns.items()}
+        self._vocabulary = vocabulary
+        self._table, self.header_line, self._match, self.titles = self._choose()
+        self.language = language(self._match.header)
+        self.dates = Dates(options.date_order, lambda: self.column("date"), self.language)
+        report.columns.update({field: self.name(field) for field in self._match.index})
+
+    def __contains__(self, field: str) -> bool:
+        return field in self._match.index
+
+    def name(self, field: str) -> str:
+        """The field's column as the file spells it, or empty."""
+        return self._match.header[self._match.index[field]] if field in self else ""
+
+    def key(self, field: str) -> str:
+        """The same, folded."""
+        return self._match.keys[self._match.index[field]] if field in self else ""
+
+    def rows(self, *fields: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Each row's line and its cells for two or more fields. A field with no column is empty."""
+        return self._rows(fields, self.report, skip=self.options.skip_bad_rows)
+
+    def scan(self, *fields: str) -> Iterator[tuple[str, ...]]:
+        """The same cells in a pass of their own, which reports nothing."""
+        return (cells for _, cells in self._rows(fields, Report(), skip=True))
+
+    def column(self, *fields: str) -> Iterator[str]:
+        return (cell for cells in self.scan(*fields, "") for cell in cells if cell)
+
+    def refuse(self, line: int, error: BadRow | Undecided) -> None:
+        """Raises, unless the row may be skipped."""
+        refuse(self.path, line, error, self.report, skip=self.options.skip_bad_rows)
+
+    def _choose(self) -> _Found:
+        try:
+            check_fields(self._vocabulary, self._mapped)
+            tables = open_tables(self.path, self.options.encoding, self.options.sheet)
+            found = {name: header for name, table in tables.items() if (header := self._find_header(table))}
+            if not found:
+                raise Undecided(f"is empty; export the {self._vocabulary.kind} again, with a header row")
+            usable = [name for name, header in found.items() if not header.match.missing]
+            if len(usable) > 1:
+                names = ", ".join(map(shown, usable))
+                raise Undecided(f"the sheets {names} all hold {self._vocabulary.kind}; choose with --sheet")
+            name = usable[0] if usable else max(found, key=lambda name: len(found[name].match.index))
+            found[name].match.check()
+        except Undecided as error:
+            raise ReadError(f"{self.path}: {error}") from None
+        if len(found) > 1:
+            self.report.note(f"Only the sheet {shown(name)} was read.")
+        return found[name]
+
+    def _find_header(self, table: Table) -> _Found | None:
+        """The first row that names all that is needed, or else the row that comes nearest."""
+        tried: list[_Found] = []
+        titles: list[str] = []
+        for line, cells in islice((row for row in table() if any(row[1])), MAX_TITLE_ROWS + 1):
+            if any(cells[MAX_COLUMNS:]):
+                raise Undecided(f"line {line} has more than {MAX_COLUMNS:,} columns; export fewer")
+            match = Match(cells[:MAX_COLUMNS], self._vocabulary, self._mapped)
+            tried.append(_Found(table, line, match, titles.copy()))
+            if not match.missing and len(match.index) > 1:
+                return tried[-1]
+            titles.append(" ".join(cells)[:500].strip())
+        return max(
+            tried,
+            key=lambda f: (not f.match.missing, len(f.match.index), sum(map(bool, f.match.header))),
+            default=None,
+        )
+
+    def _rows(
+        self, fields: tuple[str, ...], report: Report, *, skip: bool
+    ) -> Iterator[tuple[int, tuple[str, ...]]]:
+        index, header = self._match.index, self._match.header
+        width = len(header)
+        pick = itemgetter(*(index.get(field, width) for field in fields))
+        # The column that every true row fills. A row that repeats it needs no second look.
+        anchor = next(index[field] for field in self._vocabulary.required[0] if field in index)
+        last = None
+        no_subtotal = _SUBTOTALS.isdisjoint
+        rows = self._table()
+        next(line for line, _ in rows if line == self.header_line)
+        for line, cells in rows:
+            if len(cells) != width:
+                if any(cell.strip() for cell in cells[width:]):
+                    report.lines += 1
+                    cause = (
+                        f"{len(cells)} cells under {width} column names (quote cells that hold the separator)"
+                    )
+                    refuse(self.path, line, BadRow(cause), report, skip=skip)
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
+            if cells[anchor] != last or not no_subtotal(cells):
+                if not self._is_data(line, cells, anchor, report):
+                    continue
+                last = cells[anchor] or None
+            cells.append("")
+            report.lines += 1
+            yield line, pick(cells)
+
+    def _is_data(self, line: int, cells: list[str], anchor: int, report: Report) -> bool:
+        filled = list(filter(None, map(str.strip, cells)))
+        key = cells[anchor].strip()[:100]
+        if not filled or " ".join(key.split()) == self._match.header[anchor] != "":
+            return False
+        first = cells[0].strip()[:100]
+        if key and not _COUNT.fullmatch(key):
+            subtotal = bool(_HOLDS_SUM.search(key))
+        else:
+            subtotal = bool(_HOLDS_SUM.search(first)) or any(_IS_SUM.fullmatch(c[:100]) for c in filled)
+        if subtotal or not _SUBTOTALS.isdisjoint(cells):
+            report.subtotal_rows += 1
+            return False
+        if len(filled) == 1 and len(cells) > 2 and _REMARK.match(first):
+            report.skip(line, f"{shown(first)} is a remark, not a record")
+            return False
+        return True
+
+
+def refuse(path: Path, line: int, error: BadRow | Undecided, report: Report, *, skip: bool) -> None:
+    if isinstance(error, Undecided):
+        raise ReadError(f"{path}, line {line}: {error}") from None
+    if not skip:
+        raise ReadError(f"{path}, line {line}: {error}; correct it, or give --skip-bad-rows") from None
+    report.skip(line, str(error))
+
+
+def given_owner(options: ReadOptions) -> str:
+    """--owner is an id as typed: it has been through no spreadsheet."""
+    return unicodedata.normalize("NFC", options.owner or "").strip()
