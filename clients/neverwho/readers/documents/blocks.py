@@ -3,10 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from neverwho.readers.documents import limits
+from neverwho.readers.documents.markers import find_marker
+
+# Heading levels for what has none of its own. Real headings lie above both.
+DIVISION_LEVEL = 50  # 제1장, 부칙
+BOLD_LEVEL = 60
 
 
 class Unreadable(Exception):
@@ -38,6 +43,7 @@ class Block:
 class Content:
     blocks: list[Block]
     title: str = ""  # as the file declares it
+    scanned_pages: list[int] = field(default_factory=list)
 
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -80,4 +86,8 @@ def table(rows: Iterable[list[list[Block]]]) -> Iterator[Block]:
 
 
 def _is_page(cell: list[Block]) -> bool:
-    return len(cell) > 40 or (len(cell) > 1 and any(block.kind is Kind.HEADING for block in cell))
+    def is_structure(block: Block) -> bool:
+        marker = find_marker(block.text)
+        return block.kind is Kind.HEADING or bool(marker and marker.certain)
+
+    return len(cell) > 40 or (len(cell) > 1 and any(map(is_structure, cell)))

@@ -9,9 +9,10 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import Block, Kind, one_line
+from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Kind, one_line
 from neverwho.readers.documents.markers import (
     ARTICLE,
     DECIMAL,
@@ -20,10 +21,10 @@ from neverwho.readers.documents.markers import (
     find_marker,
     is_title,
 )
-from neverwho.readers.documents.outline import BOLD_LEVEL
 
 _VERSION_COLUMN = re.compile(r"(?i)\b(?:version|ver|rev|revision|release)\b|버전|개정|판수")
 _DATE = re.compile(r"(?:19|20)\d\d ?[-./년] ?\d\d?|\d\d?[./]\d\d?[./](?:19|20)\d\d")
+_CONTROL = re.compile(r"[A-Z]{2}(?:\.[A-Z]{2})?-\d{1,2}\b|A\.\d+\.\d")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -52,17 +53,28 @@ def find_clauses(blocks: list[Block]) -> list[Clause]:
     for clause in _without_list_numbers(candidates, blocks):
         by_series[clause.series].append(clause)
     found = [clause for series in by_series.values() for clause in _fitting(series, blocks)]
+    # A policy picks controls from all over a catalogue, so AU-6 needs no AU-5 or AU-7.
+    picked = [
+        clause
+        for clause in candidates
+        if _CONTROL.match(clause.code) and clause.title and not blocks[clause.index].wrapped
+    ]
+    if len({clause.code for clause in picked}) >= 3:
+        known = {clause.code for clause in found}
+        found += [clause for clause in picked if clause.code not in known]
     return sorted(found, key=lambda clause: clause.index)
 
 
 def _candidates(blocks: list[Block]) -> Iterator[Clause]:
     supplements, scope, last_article = 0, "", 0
+    in_law = False  # so that a 부칙 left over from a table of contents opens nothing
     for index, block in enumerate(blocks):
-        if block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
+        if in_law and block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
             supplements += 1
             scope, last_article = "부칙 " if supplements == 1 else f"부칙{supplements} ", 0
         elif block.kind is Kind.ROW:
             if clause := _from_row(index, block):
+                clause.scope = scope if clause.marker.series == ARTICLE else ""
                 yield clause
         elif block.kind is not Kind.VERBATIM and (clause := _from_text(index, blocks)):
             if clause.marker.series == ARTICLE:
@@ -75,6 +87,7 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
                 if clause.certain:
                     last_article = number
             yield clause
+        in_law = in_law or (block.kind is not Kind.VERBATIM and (bool(last_article) or "다." in block.text))
 
 
 def _from_text(index: int, blocks: list[Block]) -> Clause | None:
@@ -84,11 +97,13 @@ def _from_text(index: int, blocks: list[Block]) -> Clause | None:
     following = blocks[index + 1] if index + 1 < len(blocks) else None
     line = one_line(marker.rest if block.kind is Kind.HEADING else marker.rest.partition("\n")[0])
     if block.kind is Kind.HEADING:
-        # "10 tips" and "SHA-256" are headings too.
-        plain = len(marker.numbers) == 1 and not block.text.startswith(f"{marker.code}.")
-        certain = marker.certain or marker.series == ARTICLE or not (plain or block.level == BOLD_LEVEL)
-        title = marker.title if marker.title and not line[:1].isalpha() else line
-    elif marker.cited or (block.kind is Kind.ITEM and not marker.series and len(marker.numbers) == 1):
+        # "10 tips" and "S3 buckets" are headings too.
+        plain = len(marker.numbers) == 1 and marker.code.isalnum() and f"{marker.code}." not in block.text
+        certain = marker.series == ARTICLE or not plain
+        certain &= not (marker.cited and block.level == BOLD_LEVEL)
+        # Contracts set whole paragraphs in heading styles.
+        title = marker.title if len(line) > 150 or (marker.title and not line[:1].isalpha()) else line
+    elif marker.cited:
         return None
     else:
         certain = marker.certain and not block.wrapped
@@ -136,7 +151,7 @@ def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iter
         marker = clause.marker
         return marker.series in (DECIMAL, "I") and len(marker.numbers) == 1 and marker.code[0] != "V"
 
-    has_articles = any(clause.marker.certain for clause in candidates)
+    in_article = False
     unstructured = all(map(is_lone, candidates)) or not any(block.kind is Kind.HEADING for block in blocks)
     uses = Counter(clause.code for clause in candidates)
     enclosing = 0  # the level of the numbered heading that we are under
@@ -147,13 +162,14 @@ def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iter
             enclosing = 0
         position = clause.index + 1
         if not is_lone(clause):
+            in_article |= clause.marker.series == ARTICLE
             if block.kind is Kind.HEADING and not enclosing:
                 enclosing = block.level
             yield clause
         elif following and following.marker.numbers == (*clause.marker.numbers, 1):
             if clause.title and not following.marker.series:
                 yield clause
-        elif has_articles or enclosing:
+        elif in_article or enclosing:
             continue
         elif block.kind is Kind.HEADING and block.level < BOLD_LEVEL:
             yield clause
@@ -236,7 +252,7 @@ def find_gaps(clauses: list[Clause]) -> list[str]:
     gaps = []
     for codes in siblings.values():
         known = sorted(codes)
-        for low, high in zip(known, known[1:], strict=False):
+        for low, high in pairwise(known):
             parts = re.fullmatch(r"(.*?)(\d+)(\D*)", codes[low])
             if high > low + 1 and parts and int(parts[2]) == low:
                 ends = (f"{parts[1]}{n:0{len(parts[2])}}{parts[3]}" for n in sorted({low + 1, high - 1}))

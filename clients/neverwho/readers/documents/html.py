@@ -11,16 +11,17 @@ from neverwho.readers.documents.text import load_text, text_blocks
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _SKIPPED = {"head", "iframe", "nav", "noscript", "script", "select", "style", "template"}
-_BLOCKS = set(
+_BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
-    "footer form header hr legend li main ol p pre section summary table ul".split()
-) | set(_HEADINGS)
-_INLINE = set(
+    "footer form header hr legend li main ol p pre section summary table ul"
+)
+_INLINE_TAGS = (
     "a abbr b big br button cite code col colgroup del em font html i img input ins kbd label link mark meta "
     "path picture q s samp small source span strike strong sub sup svg tbody td tfoot th thead time tr tt u "
-    "var wbr".split()
+    "var wbr"
 )
-TAGS = _BLOCKS | _INLINE | _SKIPPED
+_BLOCKS = {*_BLOCK_TAGS.split(), *_HEADINGS}
+TAGS = {*_INLINE_TAGS.split(), *_BLOCKS, *_SKIPPED}
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _WHITESPACE = re.compile(r"\s+")
 

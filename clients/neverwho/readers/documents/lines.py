@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from neverwho.readers.documents.blocks import Block, Kind
-from neverwho.readers.documents.markers import BULLET, ends_sentence, find_marker
+from neverwho.readers.documents.contents import has_leader
+from neverwho.readers.documents.markers import BULLET, ends_sentence
 from neverwho.readers.documents.outline import opens_block
 
 _WORDS = re.compile(r"\w+(?:-\w+)*")
 _HANGUL_PAIRS = re.compile(r"(?=([가-힣] ?[가-힣]))")
+_ENDINGS = {*"의을를은는에와과로다며고", "에서", "으로", "에게", "부터", "까지"}
+_SHORT_WORDS = set("및등그이저수한할된될각중시후전때것더안못본위총약내외자")
 _REACH = 40  # characters looked at on each side of a break
 
 
@@ -45,9 +48,19 @@ class _Spelling:
             is_split = after[0].islower() and before[-2].isalpha() and (words[left + right] or not compound)
             return before[:-1] if is_split else before
         if "가" <= before[-1] <= "힣" and "가" <= after[0] <= "힣":
-            together, apart = self._pairs[before[-1] + after[0]], self._pairs[f"{before[-1]} {after[0]}"]
-            return before if self._words[left + right] or together > apart else before + " "
+            return before if self._is_one_word(left, right) else before + " "
+        if left.endswith("제") and len(left) == 1 and after[0].isdigit():
+            return before
         return before if after[0] in ")]”’,.ㆍ" or before[-1] in "([“‘「ㆍ" else before + " "
+
+    def _is_one_word(self, left: str, right: str) -> bool:
+        """Korean is often broken between any two syllables."""
+        if self._words[left + right] or right in _ENDINGS:
+            return True
+        together, apart = self._pairs[left[-1] + right[0]], self._pairs[f"{left[-1]} {right[0]}"]
+        if together != apart:
+            return together > apart
+        return len(left) == 1 and left not in _SHORT_WORDS and not self._words[left]
 
 
 def paragraphs(lines: list[Line]) -> Iterator[Block]:
@@ -84,13 +97,10 @@ def _starts_block(before: Line, line: Line) -> bool:
         return True
     if line.bold != before.bold and not _runs_on(before, line):
         return True
-    return bool(BULLET.match(line.text)) or opens_block(line.text)
+    return bool(BULLET.match(line.text)) or opens_block(line.text) or has_leader(before.text)
 
 
 def _runs_on(line: Line, after: Line) -> bool:
-    if line.full:
+    if line.full or line.text.count("(") > line.text.count(")"):
         return True
-    if marker := find_marker(line.text):
-        if marker.rest.count("(") > marker.rest.count(")"):
-            return True
     return not ends_sentence(line.text) and after.text[0].islower()

@@ -39,16 +39,28 @@ _MAX_CLEARANCE = 1000
 
 @dataclass(frozen=True)
 class Manifest:
-    """Access by name or glob, in the order of the rows."""
+    """Access by file name and by glob. The order of the rows plays no part."""
 
     rules: dict[str, Access]
 
     def access_for(self, name: str) -> Access | None:
-        """The row with this very name, or else the first whose glob matches."""
+        """The narrowest row that matches. Raises ReadError if two disagree and neither is the narrower."""
         name = unicodedata.normalize("NFC", name)
         if name in self.rules:
             return self.rules[name]
-        return next((access for rule, access in self.rules.items() if _matches(name, rule)), None)
+        matching = [rule for rule in self.rules if _matches(name, rule)]
+        narrowest = [
+            rule
+            for rule in matching
+            if not any(_matches(other, rule) and not _matches(rule, other) for other in matching)
+        ]
+        for rule in narrowest:
+            if self.rules[rule] != self.rules[narrowest[0]]:
+                raise ReadError(
+                    f"{name}: the manifest's rows {narrowest[0]} and {rule} give it different access; "
+                    "add a row for this file, or a narrower glob"
+                )
+        return self.rules[narrowest[0]] if narrowest else None
 
     def unused(self, names: list[str]) -> list[str]:
         """The rows that match none of `names`. A mistyped name would let a broader row decide."""
@@ -59,9 +71,8 @@ class Manifest:
 
 
 def _matches(name: str, rule: str) -> bool:
-    # Letter case is ignored, so that a stricter row is not missed. Brackets, as in "[붙임] 서식.hwpx", are text.
-    rule = rule.casefold().replace("[", "[[]").replace("**/", "*") + "*" * rule.endswith("/")
-    return fnmatchcase(name.casefold(), rule)
+    # Letter case is ignored, so that a stricter row is not missed. Brackets, as in "[붙임].hwpx", are text.
+    return fnmatchcase(name.casefold(), rule.casefold().replace("[", "[[]"))
 
 
 def read_manifest(path: Path, encoding: str | None = None) -> Manifest:
@@ -106,7 +117,8 @@ def _rule(columns: list[str], cells: list[str]) -> tuple[str, Access]:
     if any(cell and not (index < len(columns) and columns[index]) for index, cell in enumerate(cells)):
         raise ValueError("a cell stands under no column; put quotes around a list of groups or users")
     row = dict.fromkeys(_HEADERS, "") | dict(zip(columns, cells, strict=False))
-    rule = row["file"].replace("\\", "/").removeprefix("./")
+    rule = row["file"].replace("\\", "/").removeprefix("./").replace("**/", "*")
+    rule += "*" * rule.endswith("/")
     if not rule:
         raise ValueError("the file is blank; give a name, or * for every file")
     clearance = _CLEARANCE.fullmatch(row["clearance"] or "0")

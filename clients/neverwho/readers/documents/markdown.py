@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from neverwho.readers.documents import html
@@ -25,7 +26,9 @@ def read(path: Path, encoding: str | None) -> Content:
     check_length(len(text))
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt("js-default", {"html": True, "breaks": True})
-    tokens = parser.parse(_UNSPACED_HEADING.sub(r"\1 ", text[front.end() if front else 0 :]))
+    body = _UNSPACED_HEADING.sub(r"\1 ", text[front.end() if front else 0 :])
+    tokens = parser.parse(body)
+    _keep_surplus_cells(tokens, body.split("\n"))
     _keep_as_written(tokens)
     content = html.parse("<body>" + parser.renderer.render(tokens, parser.options, {}))
     if front:
@@ -52,6 +55,19 @@ def _keep_as_written(tokens: list[Token]) -> None:
             # CommonMark leaves **제1조(목적)**이 unparsed.
             token.content = _LEFT_OVER_BOLD.sub(r"\1", token.content)
         _keep_as_written(token.children or [])
+
+
+def _keep_surplus_cells(tokens: list[Token], lines: list[str]) -> None:
+    """The parser drops the cells of a row that is wider than its header."""
+    cells: list[Token] = []
+    for token in tokens:
+        if token.type == "tr_open":
+            cells = []
+        elif token.type == "inline":
+            cells.append(token)
+        elif token.type == "tr_close" and (last := cells[-1]).map and last.children is not None:
+            written = escapedSplit(lines[last.map[0]].strip("> \t").removeprefix("|").removesuffix("|"))
+            last.children += (Token("text", "", 0, content=f" | {cell}") for cell in written[len(cells) :])
 
 
 def _escape_placeholder(tag: re.Match[str]) -> str:

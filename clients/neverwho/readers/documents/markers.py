@@ -18,6 +18,8 @@ _WORDED = re.compile(
 _LETTERED = re.compile(
     rf"([A-Z]{{1,6}}(?:[.-][A-Z]{{1,6}}){{0,2}}[.-]?)({_NUMBER})(?: ?\((\d{{1,3}})\))?{_END}"
 )
+# Algorithms, standards, years and levels, which are written like the controls of a catalogue.
+_NOT_CATALOGUES = {"AES", "COVID", "FY", "ISO", "L", "MD", "RC", "RFC", "RSA", "SHA", "SSL", "TLS", "UTF"}
 _DECIMAL = re.compile(rf"({_NUMBER}|\d{{1,2}}(?:-\d{{1,2}}){{1,3}}(?=\.)){_END}")
 _ROMAN = re.compile(r"([IVX]{1,5}|[Ⅰ-Ⅻ])\.(?=\s|[가-힣])")
 _DATE_OR_ADDRESS = re.compile(
@@ -27,7 +29,7 @@ _BRACKETS = {"(": ")", "（": "）", "【": "】", "[": "]", "〔": "〕", "<": 
 _DELETED = re.compile(r"[<(\[]?삭 ?제(?![가-힣])")
 # What follows a number that is cited, or is a quantity, rather than opening a clause.
 _CITED = re.compile(
-    r"[,~ㆍ·]|(?:에|의|을|를|은|는|이|가|와|과|로|으로|부터|까지|에서|에도|에는|중|및|또는|내지|등|참조|단서|본문|각 호)"
+    r"[,~ㆍ·]|(?:[에의을를은는이가와과로중및등]|으로|부터|까지|에[서도는]|또는|내지|참조|단서|본문)"
     r"(?![가-힣])|제 ?\d+ ?[항호]"
 )
 _CITED_AFTER_SPACE = re.compile(
@@ -72,7 +74,7 @@ def find_marker(text: str) -> Marker | None:
         if match[3]:
             numbers += (ord(match[3].lower()) - ord("a") + 1,)
         return _marker(f"{word} {match[4] or match[2] + match[3]}", word, numbers, head[match.end() :])
-    if match := _LETTERED.match(head):
+    if (match := _LETTERED.match(head)) and match[1].rstrip(".-") not in _NOT_CATALOGUES:
         numbers = _numbers(match[2]) + ((int(match[3]),) if match[3] else ())
         code = match[1] + match[2] + (f"({match[3]})" if match[3] else "")
         return _marker(code, DECIMAL if match[1] == "V" else match[1], numbers, head[match.end() :])
@@ -114,7 +116,7 @@ def _article(match: re.Match[str], after: str) -> Marker | None:
         return Marker(code, ARTICLE, numbers, "", certain=True)
     if end := _closing_bracket(rest):
         tail = rest[end + 1 :]
-        if _CITED.match(tail) and not tail.startswith("이 ") or _CITED_AFTER_SPACE.match(tail.lstrip(" ")):
+        if (_CITED.match(tail) and not tail.startswith("이 ")) or _CITED_AFTER_SPACE.match(tail.lstrip(" ")):
             return Marker(code, ARTICLE, numbers, rest, " ".join(rest[1:end].split()), cited=True)
         return Marker(code, ARTICLE, numbers, rest, " ".join(rest[1:end].split()), certain=True)
     if after and not after[0].isspace() and after[0] not in ".:①":

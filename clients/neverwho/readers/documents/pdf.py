@@ -18,7 +18,9 @@ _PAGE_NUMBER = re.compile(
 _MARGIN = 0.15  # of the page's height
 _EDGE = 0.06  # so far out that no body text stands there
 _HEADING_SIZE = 1.12  # times that of the body
+_BOLD_HEADING_SIZE = 1.04
 _PARAGRAPH_GAP = 1.2  # times the usual distance between lines
+_INTERRUPTING_GAP = 1.6  # after a full line that ends no sentence
 
 
 def read(path: Path, encoding: str | None) -> Content:
@@ -29,10 +31,14 @@ def read(path: Path, encoding: str | None) -> Content:
     running = _running([page.lines for page in pages], pitch)
     bodies = [[line for line in page.lines if id(line) not in running] for page in pages]
     # A scanner may stamp a line of text on each page.
-    scanned = sum(page.is_picture and len(body) < 2 for page, body in zip(pages, bodies, strict=True))
-    if not any(bodies) or scanned == len(pages):
+    scanned = [
+        number
+        for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1)
+        if page.is_picture and len(body) < 2
+    ]
+    if not any(bodies) or len(scanned) == len(pages):
         raise Unreadable("is a scan or a picture with no text; run OCR on it first")
-    return Content(list(paragraphs(list(_lines(bodies, body_size, pitch)))))
+    return Content(list(paragraphs(list(_lines(bodies, body_size, pitch)))), scanned_pages=scanned)
 
 
 def _distance(above: Printed, below: Printed) -> float:
@@ -104,20 +110,31 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
     levels = {size: min(rank, 40) for rank, size in enumerate(sizes, 1)}
     rights = sorted(line.right for lines in pages for line in lines if len(line.text) > 20)
     margin = rights[len(rights) * 9 // 10] if rights else 0
+    prose_sizes = _prose_sizes([line for lines in pages for line in lines])
     for lines in pages:
+        runs_on = False
         for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
-            is_large = line.size >= _HEADING_SIZE * body_size
-            is_heading = is_large and not (ends_sentence(line.text) and line.text[-1] in ".,")
-            # The next word would not have fitted.
+            is_large = line.size >= (_BOLD_HEADING_SIZE if line.bold else _HEADING_SIZE) * body_size
+            gap = (_INTERRUPTING_GAP if runs_on else _PARAGRAPH_GAP) * pitch * max(1, line.size / body_size)
+            # A line is full if the next word would not have fitted.
             word = min(len(below.text.split()[0]), 12) if below else 6
-            is_wide = line.right - line.left > 12 * line.size
+            full = (
+                line.right - line.left > 12 * line.size and line.right + (word * 0.6 + 2) * line.size > margin
+            )
+            runs_on = full and not ends_sentence(line.text)
             yield Line(
                 line.text,
-                full=is_wide and line.right + (word * 0.6 + 2) * line.size > margin,
-                spaced=above is not None
-                and _distance(above, line) > _PARAGRAPH_GAP * pitch * max(1, line.size / body_size),
-                level=levels[round(line.size)] if is_heading else 0,
+                full=full,
+                spaced=above is not None and _distance(above, line) > gap,
+                level=levels[round(line.size)] if is_large and line.size not in prose_sizes else 0,
                 bold=line.bold,
                 page=line.page,
                 indent=line.left,
             )
+
+
+def _prose_sizes(printed: list[Printed]) -> set[float]:
+    """The sizes in which sentences are set. The body may be larger than tables that outweigh it."""
+    counts = Counter(line.size for line in printed)
+    sentences = Counter(line.size for line in printed if line.text.endswith("."))
+    return {size for size, count in sentences.items() if 6 * count > counts[size]}

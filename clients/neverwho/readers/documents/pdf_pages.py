@@ -69,28 +69,52 @@ def _lines(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) ->
     characters = "".join([chr(min(unicode_at(raw, index), 0x10FFFF)) for index in range(text.count_chars())])
     _, bottom, _, top = page.get_bbox()
     height = max(top - bottom, 1)
-    x, y = ctypes.c_double(), ctypes.c_double()
-    for match in _LINE.finditer(characters):
-        written = match[0].rstrip()
+    for first, written in _spans(text, characters):
         paired = written.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if not (
             line := tidy(paired.replace("\x02", "-").removesuffix("\xad") + "-" * paired.endswith("\xad"))
         ):
             continue
-        first, last = match.start(), match.start() + len(written) - 1
+        last = first + len(written) - 1
         letters = [first + index for index, character in enumerate(written) if character.isalnum()] or [first]
         samples = (letters[0], letters[len(letters) // 2], letters[-1])
-        pdfium.FPDFText_GetCharOrigin(raw, first, x, y)
+        x, y = _origin(text, first)
         yield Printed(
             text=line,
             page=number,
-            left=x.value,
+            left=x,
             right=text.get_charbox(last)[2],
-            baseline=(top - y.value) / height,
+            baseline=(top - y) / height,
             page_height=height,
             size=sorted(_size(text, index) for index in samples)[1],
             bold=all(_is_bold(text, index) for index in samples),
         )
+
+
+def _spans(text: pypdfium2.PdfTextPage, characters: str) -> Iterator[tuple[int, str]]:
+    """Each line with its position. PDFium now and then runs two lines together."""
+    for match in _LINE.finditer(characters):
+        start, end = match.start(), match.start() + len(match[0].rstrip())
+        (_, first), (_, last) = _origin(text, start), _origin(text, end - 1)
+        if abs(first - last) > (size := _size(text, start)):
+            for index in range(start + 1, end):
+                if not characters[index].isspace():
+                    baseline = _origin(text, index)[1]
+                    if abs(baseline - first) > 1.5 * size > 0 and not _is_turned(text, index):
+                        yield start, characters[start:index].rstrip()
+                        start = index
+                    first = baseline
+        yield start, characters[start:end]
+
+
+def _origin(text: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    pdfium.FPDFText_GetCharOrigin(text.raw, index, x, y)
+    return x.value, y.value
+
+
+def _is_turned(text: pypdfium2.PdfTextPage, index: int) -> bool:
+    return abs(math.sin(pdfium.FPDFText_GetCharAngle(text.raw, index))) > 0.5
 
 
 def _size(text: pypdfium2.PdfTextPage, index: int) -> float:

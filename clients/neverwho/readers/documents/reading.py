@@ -6,10 +6,19 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import Block, Content, Kind, Unreadable, check_length, one_line, tidy
+from neverwho.readers.documents.blocks import (
+    BOLD_LEVEL,
+    Block,
+    Content,
+    Kind,
+    Unreadable,
+    check_length,
+    one_line,
+    tidy,
+)
 from neverwho.readers.documents.clauses import find_clauses, find_gaps
 from neverwho.readers.documents.markers import find_marker, is_title
-from neverwho.readers.documents.outline import BOLD_LEVEL, opens_block, outline
+from neverwho.readers.documents.outline import opens_block, outline
 from neverwho.readers.documents.sections import build_sections
 from neverwho.readers.errors import ReadError
 from neverwho.v1.retrieval_admin_pb2 import Document
@@ -41,6 +50,7 @@ class Reading:
     document: Document
     clause_count: int  # distinct codes
     gaps: list[str]  # skipped numbers, each as "2.3" or "제5조 to 제9조"
+    scanned_pages: list[int]  # pages of a PDF that are only a picture, and so were not read
 
 
 def read_document(path: Path, name: str, *, encoding: str | None = None) -> Reading:
@@ -79,11 +89,14 @@ def _format_of(path: Path) -> str:
     if size > limit:
         raise Unreadable(f"is larger than {limit // limits.MEBIBYTE} MiB; split it into several files")
     with path.open("rb") as file:
-        if file.read(4) == _COMPOUND_FILE:
-            raise Unreadable(
-                "is encrypted, or is an old binary .doc or .hwp under another name; "
-                "save it without a password as DOCX, HWPX or PDF"
-            )
+        magic = file.read(5)
+    if magic.startswith(_COMPOUND_FILE):
+        raise Unreadable(
+            "is encrypted, or is an old binary .doc or .hwp under another name; "
+            "save it without a password as DOCX, HWPX or PDF"
+        )
+    if magic == b"%PDF-" and kind != "pdf":
+        raise Unreadable("is a PDF under another name; give it the extension .pdf")
     return kind
 
 
@@ -98,7 +111,9 @@ def _reading(name: str, content: Content) -> Reading:
         raise Unreadable(f"has over {limits.SECTIONS:,} sections; split it into several files")
     title = one_line(tidy(content.title)) or _opening_title(blocks) or PurePosixPath(name).stem
     document = Document(name=name, title=title[: limits.TITLE_LENGTH], sections=sections)
-    return Reading(document, len({clause.code for clause in clauses}), find_gaps(clauses))
+    return Reading(
+        document, len({clause.code for clause in clauses}), find_gaps(clauses), content.scanned_pages
+    )
 
 
 def _opening_title(blocks: list[Block]) -> str:

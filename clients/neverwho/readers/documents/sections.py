@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import Block, Kind, one_line
+from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Kind, one_line
 from neverwho.readers.documents.clauses import Clause
 from neverwho.readers.documents.markers import ANNEX, DECIMAL, SUPPLEMENT, is_division, is_title
-from neverwho.readers.documents.outline import BOLD_LEVEL
 from neverwho.v1.retrieval_admin_pb2 import Section
 
 _OUTDENT = 3  # points
