@@ -33,7 +33,8 @@ class AuditService:
     ) -> AsyncIterator[pb.ListRecordsResponse]:
         admin = call.principal
         query = _matching(request.filter, admin)
-        select = f"SELECT * FROM audit WHERE {query.where} ORDER BY at DESC LIMIT {query.bind(request.limit or None)}"
+        limit = query.bind(request.limit or None)
+        select = f"SELECT * FROM audit WHERE {query.where} ORDER BY at DESC LIMIT {limit}"
         async with self._writer.transaction(Scope(admin.tenant)) as connection:
             cursor = await connection.cursor(select, *query.values)
             while rows := await cursor.fetch(_BATCH_ROWS):

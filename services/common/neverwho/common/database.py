@@ -1,7 +1,7 @@
 """Pools of one role each. Every statement runs under a scope, which row-level security enforces."""
 
 import hmac
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -16,10 +16,10 @@ from neverwho.common.principal import Principal
 Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.Connection[Row] | asyncpg.pool.PoolConnectionProxy[Row]"
 
-# Each service has these roles. A `reader` serves reads (for auth: login and exchange),
-# a `writer` admin calls, and retrieval's `indexer` the warm-up of its index.
+# Each service has these roles. A `reader` serves reads and a `writer` admin calls. Only auth's
+# `login` can read password hashes; retrieval's `indexer` warms its index up.
 JOBS = {
-    "auth": ("reader", "writer"),
+    "auth": ("reader", "writer", "login"),
     "retrieval": ("reader", "writer", "indexer"),
     "orders": ("reader", "writer"),
 }
@@ -120,7 +120,7 @@ class Database:
         job: str,
         *,
         size: int = 8,
-        init: Callable[[Any], Awaitable[None]] | None = None,
+        init: Callable[[Any], Coroutine[Any, Any, None]] | None = None,
     ) -> "Database":
         settings = {"search_path": f"{service},public", "jit": "off", "work_mem": "32MB"}
         pool = await asyncpg.create_pool(

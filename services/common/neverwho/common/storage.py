@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -39,7 +39,7 @@ async def _expire_audit(writer: Database) -> None:
 
 @asynccontextmanager
 async def open_storage(
-    service: str, settings: StoreSettings, init: Callable[[Any], Awaitable[None]] | None = None
+    service: str, settings: StoreSettings, init: Callable[[Any], Coroutine[Any, Any, None]] | None = None
 ) -> AsyncIterator[Storage]:
     """`init` prepares each new connection."""
     async with AsyncExitStack() as stack:

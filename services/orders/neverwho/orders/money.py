@@ -1,0 +1,33 @@
+"""Amounts as exact decimal strings."""
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+# ISO 4217 minor units, where they are not two.
+_PLACES = dict.fromkeys(
+    "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split(), 0
+) | dict.fromkeys(  # noqa: SIM905
+    ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3
+)
+_EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
+
+
+def parsed(text: str | None) -> Decimal | None:
+    return Decimal(text) if text else None
+
+
+def plain(number: Decimal | None, places: int = 0) -> str:
+    """Every digit that matters and at least `places` decimals; empty for an unknown number."""
+    if number is None:
+        return ""
+    whole, _, fraction = f"{number or Decimal(0):f}".partition(".")
+    fraction = fraction.rstrip("0").ljust(places, "0")
+    return f"{whole}.{fraction}" if fraction else whole
+
+
+def amount(number: Decimal | None, currency: str) -> str:
+    return plain(number, _PLACES.get(currency, 2))
+
+
+def rounded(number: Decimal | None, currency: str) -> str:
+    unit = Decimal(1).scaleb(-_PLACES.get(currency, 2))
+    return "" if number is None else amount(_EXACT.quantize(number, unit), currency)

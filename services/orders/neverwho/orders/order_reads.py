@@ -1,0 +1,181 @@
+"""Reads of the caller's orders."""
+
+import json
+
+from neverwho.common.database import Database, Row, Scope
+from neverwho.common.folding import fold
+from neverwho.common.moments import shown
+from neverwho.common.paging import Page
+from neverwho.common.principal import Principal
+from neverwho.common.sql import Query
+from neverwho.orders import money, owned
+from neverwho.v1 import orders_pb2 as pb
+
+_LISTED_ITEMS = 5
+_COLUMNS = "id, ordered_at, status, status_text, currency, total, refunded"
+_ITEMS = "jsonb_array_elements(items) item"
+# The items that the request's product conditions keep, when it has none.
+_ALL_ITEMS = "true"
+
+# A credit note is negative already, so only a positive order can have anything to give back.
+_GIVEN_BACK = """CASE WHEN total <= 0 THEN 0
+    WHEN status = 'cancelled' THEN total
+    WHEN refunded <> 0 THEN least(abs(refunded), total)
+    WHEN status IN ('returned', 'refunded') THEN total ELSE 0 END"""
+
+
+def lookup_key(order_id: str) -> str:
+    return "".join(filter(str.isalnum, fold(order_id)))
+
+
+def _order(row: Row, zone: str) -> pb.Order:
+    currency = row["currency"]
+    return pb.Order(
+        order_id=row["id"],
+        ordered_at=shown(row["ordered_at"], zone),
+        status=row["status"],
+        status_text=row["status_text"],
+        currency=currency,
+        total=money.amount(row["total"], currency),
+        refunded=money.amount(row["refunded"], currency),
+        items=[
+            {
+                "product": product,
+                "sku": sku,
+                "quantity": money.plain(money.parsed(quantity)),
+                "amount": money.amount(money.parsed(amount), currency),
+            }
+            for product, sku, quantity, amount, _ in json.loads(row["items"])
+        ],
+        item_count=row["item_count"],
+    )
+
+
+async def get_order(reader: Database, principal: Principal, order_id: str) -> pb.GetOrderResponse:
+    query = owned.owned_by(principal)
+    query.require("lookup = {}", lookup_key(order_id))
+    select = (
+        f"SELECT {_COLUMNS}, items, jsonb_array_length(items) AS item_count FROM orders WHERE {query.where}"
+    )
+    rows = await reader.fetch(Scope.of(principal), select, *query.values)
+    if len(rows) > 1:
+        # The caller has both 1-23 and 12-3: only the exact number tells them apart.
+        rows = [row for row in rows if row["id"] == order_id]
+    if not rows:
+        return pb.GetOrderResponse(found=False)
+    return pb.GetOrderResponse(found=True, order=_order(rows[0], principal.time_zone))
+
+
+def _matching(
+    principal: Principal, wanted: pb.ListOrdersRequest | pb.SummarizeOrdersRequest
+) -> tuple[Query, str]:
+    """The matching orders, and the condition on `item` that picks their matching items."""
+    query = owned.owned_by(principal)
+    query.narrow("status = ANY({})", list(wanted.statuses))
+    query.narrow("status <> ALL({})", list(wanted.exclude_statuses))
+    query.narrow_days("ordered_at", wanted.date_from, wanted.date_to, principal.time_zone)
+    owned.narrow_amount(query, "total", wanted)
+    if wanted.exclude_products:
+        unwanted = owned.holds_any(query, "item->>4", list(wanted.exclude_products))
+        query.require(f"NOT EXISTS (SELECT FROM {_ITEMS} WHERE {unwanted})")
+    conditions = []
+    if wanted.products:
+        conditions.append(owned.holds_any(query, "item->>4", list(wanted.products)))
+    if wanted.exclude_items:
+        conditions.append("NOT " + owned.holds_any(query, "item->>4", list(wanted.exclude_items)))
+    kept = " AND ".join(conditions) or _ALL_ITEMS
+    if conditions:
+        query.require(f"EXISTS (SELECT FROM {_ITEMS} WHERE {kept})")
+    return query, kept
+
+
+async def list_orders(
+    reader: Database, principal: Principal, request: pb.ListOrdersRequest, page: Page
+) -> pb.ListOrdersResponse:
+    query, kept = _matching(principal, request)
+    # Undated orders come last in either direction.
+    order = owned.sorted_by(request.sort, "ordered_at IS NULL, ordered_at", "total")
+    # An order's matching items come first, so that a row shows why it is listed.
+    first_items = f"""(SELECT coalesce(jsonb_agg(item), '[]') FROM (
+        SELECT item FROM jsonb_array_elements(items) WITH ORDINALITY AS numbered(item, place)
+        ORDER BY NOT ({kept}), place LIMIT {_LISTED_ITEMS}) listed)"""
+    if kept == _ALL_ITEMS:
+        first_items = f"jsonb_path_query_array(items, '$[0 to {_LISTED_ITEMS - 1}]')"
+    select = f"""SELECT matched, listed, {_COLUMNS}, {first_items} AS items, jsonb_array_length(items) AS item_count
+        FROM ({query.paged(f"{_COLUMNS}, items", "orders", order, page)}) paged"""
+    rows = await reader.fetch(Scope.of(principal), select, *query.values)
+    matched = rows[0]["matched"]
+    return pb.ListOrdersResponse(
+        orders=[_order(row, principal.time_zone) for row in rows if row["listed"]],
+        matched_count=matched,
+        next_page_token=page.next_token(matched),
+    )
+
+
+def _whole_sum(number: str) -> str:
+    """Null if any part is unknown: a sum of the known parts would pass for the whole."""
+    return f"CASE WHEN count({number}) = count(*) THEN sum({number}) END"
+
+
+def _sums(key: str, source: str) -> str:
+    return f"""SELECT {key} COLLATE "C" AS key, currency, count(*) AS count, {_whole_sum("total")} AS net,
+            sum(given_back) AS given_back, {_whole_sum("total - given_back")} AS spent,
+            {_whole_sum("total")} * 1.000000000000 / count(*) AS average,
+            {_whole_sum("item_amount")} AS item_amount, {_whole_sum("item_quantity")} AS item_quantity
+        FROM ({source}) matched GROUP BY 1, 2"""
+
+
+def _total(row: Row) -> pb.OrderTotal:
+    currency = row["currency"]
+    return pb.OrderTotal(
+        key=row["key"],
+        currency=currency,
+        count=row["count"],
+        average=money.rounded(row["average"], currency),
+        item_quantity=money.plain(row["item_quantity"]),
+        **{name: money.amount(row[name], currency) for name in ("net", "given_back", "spent", "item_amount")},
+    )
+
+
+async def summarize_orders(
+    reader: Database, principal: Principal, request: pb.SummarizeOrdersRequest, page: Page
+) -> pb.SummarizeOrdersResponse:
+    query, kept = _matching(principal, request)
+    item_sums = f"""SELECT {_whole_sum("(item->>3)::numeric")} AS item_amount,
+        {_whole_sum("(item->>2)::numeric")} AS item_quantity"""
+    needs_items = kept != _ALL_ITEMS or request.group_sort == "quantity"
+    of_order = f"{item_sums} FROM {_ITEMS} WHERE {kept}"
+    if not needs_items:
+        of_order = "SELECT null::numeric AS item_amount, null::numeric AS item_quantity"
+    orders = f"""SELECT currency, status, ordered_at, total, {_GIVEN_BACK} AS given_back, sums.*
+        FROM orders, LATERAL ({of_order}) sums WHERE {query.where}"""
+    groups = None
+    if request.group_by == "product":
+        products = f"""SELECT currency, product, item_amount AS total, item_amount, item_quantity,
+                CASE WHEN total > 0 AND {_GIVEN_BACK} = total THEN item_amount ELSE 0 END AS given_back
+            FROM orders, LATERAL ({item_sums}, item->>0 AS product FROM {_ITEMS} WHERE {kept} GROUP BY 3) sums
+            WHERE {query.where}"""
+        groups = _sums("product", products)
+    elif request.group_by:
+        by_month = request.group_by == "month"
+        groups = _sums(
+            owned.month_of(query, "ordered_at", principal.time_zone) if by_month else "status", orders
+        )
+    by_amount = f"{'net' if kept == _ALL_ITEMS else 'item_amount'} DESC NULLS LAST"
+    order = {
+        "": "key DESC" if request.group_by == "month" else by_amount,
+        "amount": by_amount,
+        "count": "count DESC",
+        "quantity": "item_quantity DESC NULLS LAST",
+    }[request.group_sort]
+    select = owned.totals_and_groups(query, _sums("''", orders), groups, order, page)
+    totals, listed, group_count = owned.split_groups(
+        await reader.fetch(Scope.of(principal), select, *query.values)
+    )
+    return pb.SummarizeOrdersResponse(
+        matched_count=sum(row["count"] for row in totals),
+        totals=map(_total, totals),
+        groups=map(_total, listed),
+        group_count=group_count,
+        next_page_token=page.next_token(group_count),
+    )

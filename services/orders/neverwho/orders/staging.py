@@ -1,0 +1,154 @@
+"""For each kind of load: its staged columns, how a row fills them, and how they are merged."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from neverwho.common.errors import Refusal
+from neverwho.common.folding import fold
+from neverwho.common.moments import moment
+from neverwho.orders.money import parsed, plain
+from neverwho.orders.order_reads import lookup_key
+from neverwho.v1.orders_admin_pb2 import OwnedOrder, OwnedProfile, OwnedTransaction
+
+
+@dataclass(frozen=True)
+class Load:
+    # The temporary table `staged` has these columns, after `place`, the row's position in the load.
+    columns: str
+    record: Callable[[Any, str], tuple[object, ...]]
+    # Takes the tenant as $1, and selects the counts `given`, `added` and `changed`.
+    merge: str
+    # Selects what is wrong with the load, in words.
+    check: str = "SELECT WHERE false"
+
+
+_fold = lru_cache(maxsize=2**15)(fold)
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_COUNTS = """SELECT (SELECT count(*) FROM given) AS given, count(*) FILTER (WHERE added) AS added,
+    count(*) FILTER (WHERE NOT added) AS changed FROM written"""
+
+
+def _first(column: str) -> str:
+    return f"(array_agg({column} ORDER BY place) FILTER (WHERE {column} IS NOT NULL))[1]"
+
+
+def _order_record(row: OwnedOrder, zone: str) -> tuple[object, ...]:
+    order = row.order
+    items = [
+        (product := item.product, item.sku, item.quantity or None, item.amount or None, _fold(product))
+        for item in order.items
+    ]
+    return (
+        row.owner,
+        lookup_key(order.order_id),
+        order.order_id,
+        moment(order.ordered_at, zone),
+        order.status or None,
+        order.status_text or None,
+        order.currency,
+        parsed(order.total),
+        parsed(order.refunded),
+        _json(items),
+        all(item[3] for item in items) if items else None,
+    )
+
+
+ORDERS = Load(
+    columns="""owner text COLLATE "C", lookup text COLLATE "C", id text COLLATE "C", ordered_at timestamptz,
+        status text, status_text text, currency text, total numeric, refunded numeric, items jsonb, priced boolean""",
+    record=_order_record,
+    check="""SELECT format('order %s %s', id, CASE
+            WHEN count(DISTINCT currency) > 1 THEN 'has parts in different currencies'
+            WHEN count(DISTINCT total) > 1 THEN 'has parts that state different totals'
+            ELSE 'has no total, and not every item has an amount' END)
+        FROM staged GROUP BY owner, id
+        HAVING count(DISTINCT currency) > 1 OR count(DISTINCT total) > 1
+            OR (count(total) = 0 AND bool_and(priced) IS NOT true) LIMIT 1""",
+    merge=f"""WITH given AS (
+            SELECT owner, lookup, id, {_first("ordered_at")} AS ordered_at, {_first("status")} AS status,
+                {_first("status_text")} AS status_text, min(currency) AS currency, min(total) AS total,
+                {_first("refunded")} AS refunded,
+                array_agg(items ORDER BY place) AS parts
+            FROM staged GROUP BY owner, lookup, id
+        ), written AS (
+            INSERT INTO orders AS stored
+            SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''), currency,
+                coalesce(total, (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)),
+                refunded, items
+            FROM given, LATERAL (SELECT CASE cardinality(parts) WHEN 1 THEN parts[1]
+                ELSE jsonb_path_query_array(to_jsonb(parts), 'strict $[*][*]') END AS items OFFSET 0) joined
+            ORDER BY owner, lookup, id
+            ON CONFLICT (tenant, owner, lookup, id) DO UPDATE
+            SET (ordered_at, status, status_text, currency, total, refunded, items) = (excluded.ordered_at,
+                excluded.status, excluded.status_text, excluded.currency, excluded.total, excluded.refunded,
+                excluded.items)
+            WHERE stored IS DISTINCT FROM excluded
+            RETURNING xmax = 0 AS added
+        ) {_COUNTS}""",
+)
+
+
+def _transaction_record(row: OwnedTransaction, zone: str) -> tuple[object, ...]:
+    given = row.transaction
+    amount, at = Decimal(given.amount), moment(given.occurred_at, zone)
+    if amount < 0 or at is None:
+        raise Refusal(
+            "INVALID_REQUEST", "a transaction's amount is never negative: its type gives the direction"
+        )
+    texts = (given.currency, given.counterparty, given.memo, given.account, given.reference)
+    content = "\0".join((row.owner, repr(at.timestamp()), given.type, plain(amount), *texts))
+    return (
+        row.owner,
+        at,
+        hashlib.sha256(content.encode()).hexdigest()[:20],
+        given.type,
+        amount,
+        *texts,
+        f"{_fold(given.counterparty)}\n{_fold(given.memo)}",
+        _fold(given.account),
+    )
+
+
+TRANSACTIONS = Load(
+    columns="""owner text COLLATE "C", occurred_at timestamptz, content text COLLATE "C", type text,
+        amount numeric, currency text, counterparty text, memo text, account text, reference text,
+        folded_text text, folded_account text""",
+    record=_transaction_record,
+    merge=f"""WITH given AS NOT MATERIALIZED (SELECT * FROM staged), written AS (
+            INSERT INTO transactions
+            SELECT $1, owner, occurred_at,
+                content || '-' || row_number() OVER (PARTITION BY owner, occurred_at, content),
+                type, amount, currency, counterparty, memo, account, reference, folded_text, folded_account
+            FROM given ORDER BY owner, occurred_at, content
+            ON CONFLICT DO NOTHING
+            RETURNING true AS added
+        ) {_COUNTS}""",
+)
+
+
+def _customer_record(row: OwnedProfile, zone: str) -> tuple[object, ...]:
+    return (row.owner, row.profile.name, row.profile.grade, parsed(row.profile.points))
+
+
+_KEPT_PROFILE = """(coalesce(nullif(excluded.name, ''), stored.name),
+    coalesce(nullif(excluded.grade, ''), stored.grade), coalesce(excluded.points, stored.points))"""
+
+CUSTOMERS = Load(
+    columns='owner text COLLATE "C", name text, grade text, points numeric',
+    record=_customer_record,
+    check="""SELECT format('customer %s is given twice, with different values', owner) FROM staged GROUP BY owner
+        HAVING greatest(count(DISTINCT nullif(name, '')), count(DISTINCT nullif(grade, '')),
+            count(DISTINCT points)) > 1 LIMIT 1""",
+    merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points) FROM staged GROUP BY owner),
+        written AS (
+            INSERT INTO customers AS stored SELECT $1, * FROM given ORDER BY owner
+            ON CONFLICT (tenant, owner) DO UPDATE SET (name, grade, points) = {_KEPT_PROFILE}
+            WHERE (stored.name, stored.grade, stored.points) IS DISTINCT FROM {_KEPT_PROFILE}
+            RETURNING xmax = 0 AS added
+        ) {_COUNTS}""",
+)

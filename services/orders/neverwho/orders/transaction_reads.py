@@ -1,0 +1,98 @@
+"""Reads of the caller's deposits and withdrawals."""
+
+from neverwho.common.database import Database, Row, Scope
+from neverwho.common.folding import fold
+from neverwho.common.moments import shown
+from neverwho.common.paging import Page
+from neverwho.common.principal import Principal
+from neverwho.common.sql import Query
+from neverwho.orders import money, owned
+from neverwho.v1 import orders_pb2 as pb
+
+_AS_STORED = ("id", "type", "currency", "counterparty", "memo", "account", "reference")
+
+
+def _matching(
+    principal: Principal, wanted: pb.ListTransactionsRequest | pb.SummarizeTransactionsRequest
+) -> Query:
+    query = owned.owned_by(principal)
+    query.narrow("type = {}", wanted.type)
+    query.narrow_days("occurred_at", wanted.date_from, wanted.date_to, principal.time_zone)
+    query.narrow("strpos(folded_account, {}) > 0", fold(wanted.account))
+    owned.narrow_amount(query, "amount", wanted)
+    if wanted.counterparties:
+        query.require(owned.holds_any(query, "folded_text", list(wanted.counterparties)))
+    if wanted.exclude_counterparties:
+        query.require("NOT " + owned.holds_any(query, "folded_text", list(wanted.exclude_counterparties)))
+    return query
+
+
+async def list_transactions(
+    reader: Database, principal: Principal, request: pb.ListTransactionsRequest, page: Page
+) -> pb.ListTransactionsResponse:
+    query = _matching(principal, request)
+    order = owned.sorted_by(request.sort, "occurred_at", "amount")
+    select = query.paged(", ".join(("occurred_at", "amount", *_AS_STORED)), "transactions", order, page)
+    rows = await reader.fetch(Scope.of(principal), select, *query.values)
+    matched = rows[0]["matched"]
+    return pb.ListTransactionsResponse(
+        transactions=[
+            pb.Transaction(
+                occurred_at=shown(row["occurred_at"], principal.time_zone),
+                amount=money.amount(row["amount"], row["currency"]),
+                **{name: row[name] for name in _AS_STORED},
+            )
+            for row in rows
+            if row["listed"]
+        ],
+        matched_count=matched,
+        next_page_token=page.next_token(matched),
+    )
+
+
+def _sums(key: str, query: Query) -> str:
+    return f"""SELECT {key} COLLATE "C" AS key, currency, count(*) AS count,
+            count(*) FILTER (WHERE type = 'deposit') AS deposit_count,
+            coalesce(sum(amount) FILTER (WHERE type = 'deposit'), 0) AS deposits,
+            coalesce(sum(amount) FILTER (WHERE type = 'withdrawal'), 0) AS withdrawals,
+            sum(CASE type WHEN 'deposit' THEN amount ELSE -amount END) AS net,
+            sum(amount) * 1.000000000000 / count(*) AS average
+        FROM transactions WHERE {query.where} GROUP BY 1, 2"""
+
+
+def _total(row: Row) -> pb.TransactionTotal:
+    currency = row["currency"]
+    return pb.TransactionTotal(
+        key=row["key"],
+        currency=currency,
+        count=row["count"],
+        deposit_count=row["deposit_count"],
+        withdrawal_count=row["count"] - row["deposit_count"],
+        average=money.rounded(row["average"], currency),
+        **{name: money.amount(row[name], currency) for name in ("deposits", "withdrawals", "net")},
+    )
+
+
+async def summarize_transactions(
+    reader: Database, principal: Principal, request: pb.SummarizeTransactionsRequest, page: Page
+) -> pb.SummarizeTransactionsResponse:
+    query = _matching(principal, request)
+    groups, order = None, "deposits + withdrawals DESC"
+    if request.group_by == "month":
+        groups = _sums(owned.month_of(query, "occurred_at", principal.time_zone), query)
+        order = order if request.group_sort else "key DESC"
+    elif request.group_by:
+        groups = _sums("counterparty", query)
+    if request.group_sort == "count":
+        order = "count DESC"
+    select = owned.totals_and_groups(query, _sums("''", query), groups, order, page)
+    totals, listed, group_count = owned.split_groups(
+        await reader.fetch(Scope.of(principal), select, *query.values)
+    )
+    return pb.SummarizeTransactionsResponse(
+        matched_count=sum(row["count"] for row in totals),
+        totals=map(_total, totals),
+        groups=map(_total, listed),
+        group_count=group_count,
+        next_page_token=page.next_token(group_count),
+    )
