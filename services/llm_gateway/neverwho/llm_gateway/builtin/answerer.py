@@ -1,12 +1,138 @@
 """Plans a question, fetches and composes."""
 
+import asyncio
+import re
+
 from neverwho.llm_gateway.answering import Answer, Question, Tools
-from neverwho.llm_gateway.builtin.composing import compose_results
+from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.answers import declined, joined, qualified
+from neverwho.llm_gateway.builtin.calling import Calls, OutOfCalls
+from neverwho.llm_gateway.builtin.conversation import Plan, plan
+from neverwho.llm_gateway.builtin.documents import answer_documents, rules_for, search
+from neverwho.llm_gateway.builtin.events import answer_events, types_of
+from neverwho.llm_gateway.builtin.money import answer_money
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.routing import Topic, is_personal
+from neverwho.llm_gateway.builtin.wording import say
+from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
+
+_NEXT_QUESTION = re.compile(
+    r"(?<=\?) +(?=\w)|,? (?=and (?:what(?! about)|how(?! about)|which|when|where|who)\b)|(?<=[고요어줘]),? (?=그리고 )",
+    re.IGNORECASE,
+)
+_MOST_QUESTIONS = 3
+_MOST_ORDERS = 5
 
 
 class BuiltinAnswerer:
+    """Answers from tool results alone, with no model."""
+
     async def answer(self, question: Question, tools: Tools) -> Answer:
         if asks_about_someone_else(question):
             return only_own_records(question)
-        return compose_results(question, [await tools.call("search_documents", {"query": question.text})])
+        calls, answers = Calls(tools), []
+        for part in _plans(question):
+            if part.about_another:
+                return only_own_records(question)
+            for topic in part.topics:
+                try:
+                    answers.append(await _answer(topic, part, question, calls))
+                except OutOfCalls:
+                    answers.append(declined([part.reading.text], question.language, "too_much"))
+        return joined(answers)
+
+
+def _plans(question: Question) -> list[Plan]:
+    """One plan, or one for each of several questions asked at once."""
+    earlier = [turn.question for turn in question.history]
+    pieces = _NEXT_QUESTION.split(question.text)
+    if 1 < len(pieces) <= _MOST_QUESTIONS:
+        plans = [plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)]
+        plans = [part for part in plans if "help" not in part.topics]
+        if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
+            return plans
+    return [plan(question.text, earlier, question.now)]
+
+
+async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) -> Answer:
+    reading, language = part.reading, question.language
+    match topic:
+        case "help":
+            return Answer(say(language, "help"))
+        case "order":
+            return await _orders_by_number(reading, question, calls)
+        case "profile":
+            return await _profile(reading, question, calls, alone=len(part.topics) == 1)
+        case "documents" if "events" in part.topics:
+            return await rules_for(types_of(reading)[0], reading, language, calls)
+        case "documents":
+            return await answer_documents(reading, language, calls)
+        case "events":
+            answer = await answer_events(
+                _without_prose(reading) if "documents" in part.topics else reading, question, calls
+            )
+        case "money":
+            answer = await answer_money(reading, question, calls)
+    # Words that are in no record may have been a question for the documents after all.
+    if (
+        answer.not_applied
+        and not answer.matched_count
+        and calls.left
+        and len(part.topics) == 1
+        and _may_be_general(reading)
+    ):
+        found = await search(reading.text, language, calls)
+        if found.citations or not (is_personal(reading) or reading.has("measure", "listing")):
+            return found
+    return answer
+
+
+def _may_be_general(reading: Reading) -> bool:
+    if reading.has("policy"):
+        return True
+    about_records = reading.has("measure", "listing", "sort", "rank", "group") and is_personal(reading)
+    return not (about_records or reading.has("period", "balance", "address", "amount", "back", "follow"))
+
+
+def _without_prose(reading: Reading) -> Reading:
+    """In a question about logs and rules, only what looks like a host or login name narrows the logs."""
+    names = [
+        name
+        for name in reading.names
+        if re.search(r"\d|^root$", name.text) or name.role in ("host", "login_name", "on")
+    ]
+    said = {tag: values for tag, values in reading.said.items() if tag not in ("times", "my")}
+    return Reading(**vars(reading) | {"names": names, "said": said | {"measure": ["count"]}})
+
+
+async def _orders_by_number(reading: Reading, question: Question, calls: Calls) -> Answer:
+    numbers = reading.all("order_id")
+    results = await asyncio.gather(
+        *(calls.make("get_order", {"order_id": n[:128]}) for n in numbers[:_MOST_ORDERS])
+    )
+    replies = [result.reply for result in results if isinstance(result.reply, GetOrderResponse)]
+    text = "\n\n".join("\n".join(rows.one_order(reply, question.language)) for reply in replies)
+    answer = qualified(
+        Answer(text, sum(reply.found for reply in replies)), numbers[_MOST_ORDERS:], question.language
+    )
+    if not (answer.matched_count and reading.has("policy")):
+        return answer
+    # "Can I still return order 1001?" needs the rules too.
+    query = reading.text
+    for number in numbers:
+        query = query.replace(number, "")
+    rules = await search(query, question.language, calls)
+    note = [Answer(say(question.language, "read_only"))] if reading.has("action") else []
+    return joined([answer, *note, *([rules] if rules.citations else [])])
+
+
+async def _profile(reading: Reading, question: Question, calls: Calls, *, alone: bool) -> Answer:
+    reply = (await calls.make("get_my_profile", {})).reply
+    assert isinstance(reply, GetMyProfileResponse)
+    asked = reading.all("profile")
+    fields = [field for field in rows.PROFILE_FIELDS if field in asked or "all" in asked]
+    answer = Answer(rows.profile(reply, fields, question.language), int(reply.found))
+    # The profile has today's points, not their history.
+    history = reading.words_for("period", "spend", "group") + [name.text for name in reading.names]
+    return qualified(answer, [*reading.not_applied, *history] if alone else [], question.language)

@@ -1,0 +1,141 @@
+"""Follow-ups. The gateway keeps no state, so the history's questions are read again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from neverwho.llm_gateway.builtin.others import asks_about_someone_else
+from neverwho.llm_gateway.builtin.reading import Reading, read
+from neverwho.llm_gateway.builtin.routing import Topic, topics_of
+from neverwho.llm_gateway.builtin.scanning import tidy
+
+_MOST_TURNS = 8
+_OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
+_SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
+# Saying anything of one of these kinds replaces all that was said of that kind.
+_KINDS = (
+    ("source", "spend", "type", "transfer", "balance"),
+    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "pieces", "when", "where", "who",
+     "which", "dimension", "group", "each", "plural", "state"),
+    ("event", "outcome", "attempt"),
+)  # fmt: skip
+_ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who")
+_NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
+
+
+@dataclass(frozen=True)
+class Plan:
+    reading: Reading
+    topics: Sequence[Topic]
+    # The question goes on from one about somebody else.
+    about_another: bool = False
+
+
+def plan(text: str, earlier: Sequence[str], now: datetime) -> Plan:
+    """What `text` asks, given the questions before it, oldest first."""
+    reading = read(tidy(text), now)
+    alone = Plan(reading, topics_of(reading), asks_about_someone_else(text))
+    if not earlier or alone.about_another or not _leans_on_history(reading):
+        return alone
+    before = plan(earlier[-1], earlier[-_MOST_TURNS:-1], now)
+    if before.about_another:
+        return alone if reading.has("me") else before
+    if "help" in before.topics:
+        return plan(text, earlier[-_MOST_TURNS:-1], now)
+    return _follow(before, alone)
+
+
+def _is_marked(reading: Reading) -> bool:
+    return reading.has("back", "follow") or bool(_OPENS_AS_FOLLOW_UP.match(reading.text))
+
+
+def _is_fragment(reading: Reading) -> bool:
+    """As in 출금은? and 쿠팡은요?"""
+    return bool(re.search(r"[은는]요?\W*$", reading.text)) and reading.text.count(" ") < 3
+
+
+def _leans_on_history(reading: Reading) -> bool:
+    if reading.has("greeting") and len(reading.said) <= 2:
+        return False
+    return (
+        _is_marked(reading)
+        or _is_fragment(reading)
+        or not reading.has(*_SUBJECTS, "policy", "documents", "clause")
+        or (
+            reading.has("policy")
+            and not reading.names
+            and not reading.has(*_SUBJECTS, "status", "general", "clause")
+        )
+    )
+
+
+def _follow(before: Plan, alone: Plan) -> Plan:
+    new, old = alone.reading, before.reading
+    marked = _is_marked(new) or _is_fragment(new)
+    if new.has("order_id", "profile", "clause", "documents", "outline"):
+        return alone
+    if "events" in before.topics and new.has("policy") and not new.has("source", "spend", "status"):
+        return Plan(_merge(old, new), ["events", "documents"]) if len(new.names) < 2 else alone
+    if list(before.topics) == ["documents"]:
+        if "documents" in alone.topics and marked and len(new.text) < 60:
+            return Plan(replace(new, text=f"{old.text} {new.text}"), ["documents"])
+        return alone
+    # A fresh question with no subject that is known here: "How many days of leave do we get?"
+    if new.has("policy", "general") or (
+        new.names and not marked and new.has("which", "measure", "when", "who", "where")
+    ):
+        return alone
+    if "order" in before.topics:
+        same_order = not new.names and not new.has("period", "sort", "plural", "type")
+        return before if same_order else alone
+    merged = _merge(old, new)
+    if "events" in before.topics and not new.has("source", "spend", "type"):
+        return Plan(merged, ["events"])
+    if "money" in before.topics and "events" not in alone.topics:
+        # "그럼 주문은 몇 건이야?" keeps the period; a whole new question without a mark does not get here.
+        return Plan(merged, ["money"])
+    return alone
+
+
+def _merge(old: Reading, new: Reading) -> Reading:
+    dropped = set(_NOT_CARRIED)
+    subject, asking, outcome = _KINDS
+    new_subject = (
+        new.has(*subject) and not new.has("back") and any(new.all(tag) != old.all(tag) for tag in subject)
+    )
+    if new_subject:
+        dropped.update(subject)
+    if new.has(*_ASKS_ANEW):
+        dropped.update(asking)
+        if new.has("rank") and not new.has("dimension", "where", "who"):
+            dropped -= {"dimension"}
+    if new.has(*outcome):
+        dropped.update(outcome)
+    if new.has("ever"):
+        dropped.add("period")
+    said = {tag: values for tag, values in old.said.items() if tag not in dropped} | new.said
+    # A name or status of the old subject does not narrow a new one.
+    narrowed = Reading("") if new_subject and new.has("source", "type") else old
+    periods = new.periods or ([] if new.has("ever") else old.periods)
+    names = new.names or [
+        name for name in narrowed.names if name.text not in {n.text for n in new.excluded_names}
+    ]
+    if new.has("compare") and len(new.periods) == 1:
+        periods = [*old.periods[:1], *new.periods]
+    elif new.has("compare") and len(new.names) == 1:
+        names = [*old.names[:1], replace(new.names[0], joined=True)]
+    return Reading(
+        text=f"{old.text} {new.text}",
+        said=said,
+        periods=periods,
+        names=names,
+        excluded_names=[] if new.names else [*narrowed.excluded_names, *new.excluded_names],
+        statuses=new.statuses
+        or [status for status in narrowed.statuses if status not in new.excluded_statuses],
+        excluded_statuses=[s for s in narrowed.excluded_statuses if s not in new.statuses]
+        + new.excluded_statuses,
+        bounds=new.bounds or old.bounds,
+        words=old.words | new.words,
+        not_applied=[*old.not_applied, *new.not_applied],
+    )

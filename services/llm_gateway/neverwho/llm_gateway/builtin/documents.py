@@ -1,0 +1,94 @@
+"""Fetches and answers a question about documents: a search, a clause, a list or an outline."""
+
+from dataclasses import replace
+
+from neverwho.llm_gateway.answering import Answer, Language, Result
+from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.calling import Calls
+from neverwho.llm_gateway.builtin.composing import describe_result
+from neverwho.llm_gateway.builtin.lexicon.names import POLICY_WORDS
+from neverwho.llm_gateway.builtin.quoting import quote, terms
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
+from neverwho.llm_gateway.builtin.wording import say
+from neverwho.v1 import retrieval_pb2 as retrieval
+
+_HITS = 5
+_MOST_QUERY_LETTERS = 2000
+_SUBJECTS = ("source", "spend", "type", "status", "profile", "login", "log", "event", "general", "action")
+
+
+async def answer_documents(reading: Reading, language: Language, calls: Calls) -> Answer:
+    bare = not reading.names and not reading.has(*_SUBJECTS)
+    if len(reading.all("clause")) == 1 and bare:
+        reply = (await calls.make("get_passages", {"clause": reading.one("clause")})).reply
+        assert isinstance(reply, retrieval.GetPassagesResponse)
+        if reply.passages:
+            return quote("", reply.passages, language, ranked=False)
+    elif _asks_for_outline(reading) and (outline := await _outline(reading, language, calls)):
+        return outline
+    elif bare and (
+        reading.has("documents") or (reading.has("policy") and reading.has("readable", "listing"))
+    ):
+        return _described(await calls.make("list_documents", {"page_size": MOST_ROWS}), language)
+    answer = await search(reading.text, language, calls)
+    if (
+        reading.has("action")
+        and not reading.has("which")
+        and len(reading.all("policy")) == 1
+        and _is_a_request(reading)
+    ):
+        return replace(answer, text=f"{say(language, 'read_only')}\n{answer.text}")
+    return answer
+
+
+async def search(query: str, language: Language, calls: Calls) -> Answer:
+    query = query[-_MOST_QUERY_LETTERS:]
+    reply = (await calls.make("search_documents", {"query": query, "k": _HITS})).reply
+    assert isinstance(reply, retrieval.SearchResponse)
+    return quote(query, reply.hits, language)
+
+
+async def rules_for(kind: str, reading: Reading, language: Language, calls: Calls) -> Answer:
+    """The rules on a kind of event. Dates and addresses would only mislead a search, so it gets the policy's own words."""
+    if kind not in POLICY_WORDS:
+        return await search(reading.text, language, calls)
+    own, other = POLICY_WORDS[kind][:: -1 if language == "ko" else 1]
+    answer = await search(own, language, calls)
+    return answer if answer.citations or not calls.left else await search(other, language, calls)
+
+
+def _is_a_request(reading: Reading) -> bool:
+    return reading.words_for("policy") == reading.words_for("action") and "?" not in reading.text
+
+
+def _asks_for_outline(reading: Reading) -> bool:
+    words = {word.lower() for word in reading.words_for("outline")}
+    doubtful = words <= {"clauses", "sections", "structure", "구성", "개요", "차례", "contents"}
+    return bool(words) and (
+        not doubtful or reading.has("listing", "measure", "of", "documents") or " in " in reading.text
+    )
+
+
+def _described(result: Result, language: Language) -> Answer:
+    return Answer("\n".join(describe_result(result, language)), rows.matched(result))
+
+
+async def _outline(reading: Reading, language: Language, calls: Calls) -> Answer | None:
+    """The outline of the visible document whose name and title best fit the question's other words."""
+    words = [*(name.text for name in reading.names), *reading.words_for(*_SUBJECTS)]
+    listed = (await calls.make("list_documents", {"page_size": MOST_ROWS})).reply
+    assert isinstance(listed, retrieval.ListDocumentsResponse)
+    if listed.next_page_token and words:
+        listed = (await calls.make("list_documents", {"title": words[0][:200], "page_size": MOST_ROWS})).reply
+        assert isinstance(listed, retrieval.ListDocumentsResponse)
+    wanted, everything = terms(" ".join(words)), terms(reading.text)
+
+    def fit(document: retrieval.DocumentSummary) -> tuple[bool, int, int]:
+        own = terms(f"{document.name} {document.title}")
+        return document.name.lower() in reading.text.lower(), len(wanted & own), len(everything & own)
+
+    best = max(listed.documents, key=fit, default=None)
+    if best is None or 2 * fit(best)[1] < len(wanted) or not (fit(best)[2] or len(listed.documents) == 1):
+        return None
+    return _described(await calls.make("get_outline", {"document": best.name}), language)

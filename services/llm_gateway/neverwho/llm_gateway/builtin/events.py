@@ -1,0 +1,184 @@
+"""Fetches and answers a question about security events."""
+
+import asyncio
+import operator
+import re
+from collections.abc import Sequence
+
+from neverwho.llm_gateway.answering import Answer, Language, Question, Result
+from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.answers import declined, qualified
+from neverwho.llm_gateway.builtin.calling import Calls
+from neverwho.llm_gateway.builtin.money_text import period_label
+from neverwho.llm_gateway.builtin.naming import Name
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
+from neverwho.llm_gateway.builtin.wording import say, term
+from neverwho.v1.retrieval_pb2 import QueryEventsResponse
+
+_GROUPS = ("host", "source_address", "login_name", "day", "event_type")
+_TESTS = {
+    "amount_min": operator.ge,
+    "amount_max": operator.le,
+    "amount_over": operator.gt,
+    "amount_under": operator.lt,
+}
+_PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
+_MOST_SLICES = 4
+Arguments = dict[str, object]
+
+
+def types_of(reading: Reading) -> list[str]:
+    """An empty type stands for all of them."""
+    if reading.has("event"):
+        return reading.all("event")
+    if reading.has("outcome"):
+        return reading.all("outcome")
+    if reading.has("login"):
+        return ["auth_failure", "auth_success"] if reading.has("attempt", "listing") else ["auth_success"]
+    return [""]
+
+
+async def answer_events(reading: Reading, question: Question, calls: Calls) -> Answer:
+    language = question.language
+    by = _grouping(reading)
+    impossible = [*reading.not_applied, *(name.text for name in reading.excluded_names)]
+    impossible += reading.words_for("amount", "order_id") + (reading.words_for("times") if not by else [])
+    impossible += reading.words_for("group") if set(reading.all("group")) - {*_GROUPS, "month"} else []
+    impossible += reading.words_for("measure") if "average" in reading.all("measure") else []
+    if impossible:
+        return declined(impossible, language)
+
+    types = types_of(reading)
+    slices: list[Arguments] = [
+        {"event_type": kind, "source_address": address, **(period.arguments(moments=True) if period else {})}
+        for kind in types
+        for address in reading.all("address") or [""]
+        for period in reading.periods or [None]
+    ]
+    view = _view(reading, by, types)
+    placed: list[tuple[str, str]] = []
+    for name in _single_words(reading.names):
+        field = await _field_of(name, calls)
+        if not field:
+            return declined([name.text], language, "no_event_name")
+        placed.append((field, name.text))
+    for field in dict(placed):
+        slices = [part | {field: text} for part in slices for where, text in placed if where == field]
+    if "month" in reading.all("group") or len(slices) > _MOST_SLICES:
+        return declined(reading.words_for("group") or [reading.text], language)
+
+    results = await asyncio.gather(*(calls.make("query_events", part | view) for part in slices))
+    blocks = ["\n".join(_compose(reading, result, by, language)) for result in results]
+    if len(results) == len(reading.periods) == 2:
+        gap = rows.matched(results[0]) - rows.matched(results[1])
+        a, b = map(period_label, reading.periods)
+        blocks.append(
+            say(
+                language,
+                "more" if gap > 0 else "less" if gap else "same",
+                a=a,
+                b=b,
+                by=say(language, "count", n=abs(gap)),
+            )
+        )
+    # No tool knows which login name is the asker's.
+    mine = reading.words_for("my") if not placed and "host" not in reading.all("noun") else []
+    return qualified(Answer("\n\n".join(blocks), rows.matched(results[0])), mine, language)
+
+
+def _single_words(names: Sequence[Name]) -> list[Name]:
+    """Hosts and login names have no spaces, so "web-01 root" is two names."""
+    words = [
+        Name(word, name.role if word == name.text else "")
+        for name in names
+        for word in (name.text.split() if name.text.count(" ") < 3 else [name.text])
+    ]
+    return [name for name in words if name.text.lower() not in ("security", "보안", "suspicious", "id")]
+
+
+async def _field_of(name: Name, calls: Calls) -> str:
+    """Whether a word is a host, a login name or text of the message: the first that any visible event has."""
+    if name.role in ("host", "login_name", "account") and name.text.isascii():
+        return "host" if name.role == "host" else "login_name"
+    if name.text.lower() == "root":
+        return "login_name"
+    if name.text.lower() in _PROGRAMS:
+        fields = ["text", "host"]
+    elif name.role in ("on", "at", "to") or re.search(r"[\d-]", name.text):
+        fields = ["host", "login_name", "source_address" if "." in name.text else "text"]
+    else:
+        fields = ["login_name", "host", "text"]
+    for field in fields:
+        if rows.matched(await calls.make("query_events", {field: name.text[:200], "page_size": 1})):
+            return field
+    return ""
+
+
+def _grouping(reading: Reading) -> str:
+    asked = [*reading.all("group"), *reading.all("dimension")]
+    asked += (
+        ["login_name"]
+        if reading.has("account", "who") and not any(n.role == "account" for n in reading.names)
+        else []
+    )
+    asked += ["source_address"] if reading.has("where") else []
+    asked += ["day"] if reading.has("when") and reading.has("rank") else []
+    # "on our servers" asks for no grouping when another noun does.
+    asked.sort(key=lambda by: by == "host" and "host" not in reading.all("group"))
+    return next((by for by in asked if by in _GROUPS), "")
+
+
+def _view(reading: Reading, by: str, types: Sequence[str]) -> Arguments:
+    sort = reading.one("sort") if reading.one("sort") in ("newest", "oldest") else ""
+    one = sort and not reading.has("several", "plural", "measure")
+    size = int(reading.one("count") or reading.one("nth") or 0) or (1 if one else 10)
+    group_by = by or ("host" if types != [""] else "event_type")
+    return {"group_by": "" if one else group_by, "sort": sort, "page_size": min(size, MOST_ROWS)}
+
+
+def _compose(reading: Reading, result: Result, asked_by: str, language: Language) -> list[str]:
+    reply, by = result.reply, getattr(result.request, "group_by", "")
+    assert isinstance(reply, QueryEventsResponse)
+    if not reply.matched_count:
+        return [say(language, "events.none"), *rows.conditions(result, language)]
+    page = rows.listed(reply, language)
+    if not by:
+        place = int(reading.one("nth") or 0)
+        heading = (
+            say(language, "nth", n=place)
+            if place == len(page)
+            else say(language, f"first.{reading.one('sort')}")
+        )
+        lines = [f"{heading} {page[-1]}"] if len(page) in (1, place) else rows.bullets(page)
+        return [*lines, *rows.conditions(result, language)]
+    kind = getattr(result.request, "event_type", "")
+    lines = [
+        (f"{term(language, kind).capitalize()}: " if kind else "")
+        + say(language, "events.count", n=reply.matched_count)
+    ]
+    groups = list(reply.groups)
+    if reading.has("times"):
+        groups = [
+            group
+            for group in groups
+            if _TESTS[reading.one("times")](group.count, float(reading.one("value")))
+        ]
+        lines.append(say(language, "events.having", words=reading.words_for("times")[0], n=len(groups)))
+    if reading.has("rank") or reading.one("sort") in ("largest", "smallest"):
+        least = reading.one("rank") == "least" or reading.one("sort") == "smallest"
+        groups.sort(key=lambda group: group.count, reverse=not least)
+        groups = groups[: int(reading.one("count") or 5)]
+    elif asked_by and "count" in reading.all("measure") and not reading.has("times"):
+        named = reply.group_count - any(not group.key for group in reply.groups)
+        lines.append(say(language, "groups.count", group=term(language, by), n=named))
+    lines += rows.event_groups(groups, by, language) + rows.shown(
+        len(reply.groups), reply.group_count, language
+    )
+    if not asked_by and not reading.has("measure"):
+        lines += [
+            say(language, "events.rows"),
+            *rows.bullets(page),
+            *rows.shown(len(page), reply.matched_count, language),
+        ]
+    return lines + rows.conditions(result, language)

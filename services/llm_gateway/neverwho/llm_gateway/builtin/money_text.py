@@ -1,0 +1,241 @@
+"""Puts the results for orders or transactions into words, in the shape that was asked for."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from decimal import ROUND_HALF_UP, Decimal
+
+from neverwho.llm_gateway.answering import Language, Question, Result
+from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.money_plan import Slice
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.shaping import Shape
+from neverwho.llm_gateway.builtin.wording import money, one_line, places_of, say, term
+from neverwho.llm_gateway.periods import Period
+from neverwho.v1 import orders_pb2 as orders
+
+# "Did I spend over $100 in May?" asks about the total, not about single payments.
+TOTAL_AGAINST_AMOUNT = re.compile(
+    r"^(?:did|have) i (?:spen[dt]|deposit(?:ed)?) (?:more|less|over|under|at least)|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
+    re.IGNORECASE,
+)
+NOT_GOODS = {"기준", "기간", "조건", "배송", "period", "if", "적용"}
+_MOST_NAMES_SHOWN = 5
+Summary = orders.SummarizeOrdersResponse | orders.SummarizeTransactionsResponse
+
+
+def compose(
+    reading: Reading, question: Question, shape: Shape, slices: Sequence[Slice], results: Sequence[Result]
+) -> list[str]:
+    language = question.language
+    labels = [_label(part, slices, language) for part in slices]
+    lines = []
+    for part, label, result in zip(slices, labels, results, strict=True):
+        if shape.form == "rows":
+            body = _rows(reading, result, part, shape, language)
+        elif shape.form == "groups":
+            body = _groups(reading, result, part, shape, question)
+        else:
+            body = _total(reading, result, language)
+        lines += [f"{label} {body[0]}".strip(), *body[1:], *rows.conditions(result, language)]
+    compared = [index for index, part in enumerate(slices) if not part.together]
+    if shape.form == "total" and len(compared) == 2:
+        lines += _difference(
+            reading, [labels[i].rstrip(":") for i in compared], [results[i] for i in compared], language
+        )
+        if len(slices) == 2 and slices[0].period != slices[1].period and not reading.has("compare"):
+            lines += _sum(slices, results, language)
+    elif shape.form == "total" and len(reading.periods) == len(slices) > 2:
+        lines += _sum(slices, results, language)
+    return lines
+
+
+def period_label(period: Period) -> str:
+    first, last = period.first, period.last
+    if period.since or period.before:
+        return " ~ ".join(
+            f"{end:%Y-%m-%d %H:%M}" if end else "" for end in (period.since, period.before)
+        ).strip()
+    if first and last and first.day == 1 and (last + timedelta(days=1)).day == 1 and (last - first).days < 31:
+        return f"{first:%Y-%m}"
+    return str(first) if first == last else f"{first or ''} ~ {last or ''}".strip()
+
+
+def _label(part: Slice, slices: Sequence[Slice], language: Language) -> str:
+    if part.together:
+        return say(language, "together")
+    words = (
+        [period_label(part.period)] if part.period and any(s.period != part.period for s in slices) else []
+    )
+    words += [one_line(name.text) for name in part.names if any(s.names != part.names for s in slices)]
+    return " ".join(words) + ":" if words else ""
+
+
+def _summary(result: Result) -> Summary:
+    assert isinstance(result.reply, orders.SummarizeOrdersResponse | orders.SummarizeTransactionsResponse)
+    return result.reply
+
+
+def _total(reading: Reading, result: Result, language: Language) -> list[str]:
+    reply, lines = _summary(result), rows.totals(result, language)
+    for index, total in enumerate(reply.totals):
+        figure = _figure(result, total)
+        if "average" in reading.all("measure"):
+            of_orders = isinstance(total, orders.OrderTotal) and total.item_quantity
+            key = "average.order" if of_orders else "average"
+            lines[index] = (
+                say(language, key, amount=money(total.average, total.currency, language)) + " " + lines[index]
+            )
+        if reading.has("against"):
+            amounts = [money(value, total.currency, language) for value in (figure, reading.one("against"))]
+            lines.append(
+                _compared(amounts, figure - Decimal(reading.one("against")), total.currency, language)
+            )
+    if names := list(dict.fromkeys(one_line(group.key, 60) for group in reply.groups if group.key)):
+        rest = len(names) - _MOST_NAMES_SHOWN
+        listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (" …" if rest > 0 else "")
+        lines.append(say(language, "matched_names", names=listed))
+    return lines
+
+
+def came_back(reply: orders.SummarizeTransactionsResponse, language: Language) -> list[str]:
+    return [
+        say(
+            language, "total.came_back", amount=money(total.deposits, total.currency, language), n=total.count
+        )
+        for total in reply.totals
+    ]
+
+
+def _figure(result: Result, total: rows.Total) -> Decimal:
+    """The one amount that a total is compared by."""
+    if isinstance(total, orders.OrderTotal):
+        return Decimal(
+            total.item_amount or (total.net if getattr(result.request, "statuses", ()) else total.spent) or 0
+        )
+    by_type = {"deposit": total.deposits, "withdrawal": total.withdrawals}
+    return Decimal(by_type.get(getattr(result.request, "type", ""), total.net) or 0)
+
+
+def _figures(result: Result) -> dict[str, Decimal]:
+    return {total.currency: _figure(result, total) for total in _summary(result).totals}
+
+
+def _compared(labels: Sequence[str], gap: Decimal, currency: str | None, language: Language) -> str:
+    by = say(language, "count", n=int(abs(gap))) if currency is None else money(abs(gap), currency, language)
+    return say(language, "more" if gap > 0 else "less" if gap else "same", a=labels[0], b=labels[1], by=by)
+
+
+def _difference(
+    reading: Reading, labels: Sequence[str], results: Sequence[Result], language: Language
+) -> list[str]:
+    if "count" in reading.all("measure"):
+        return [
+            _compared(labels, Decimal(rows.matched(results[0]) - rows.matched(results[1])), None, language)
+        ]
+    if "average" in reading.all("measure") or _is_mixed(results):
+        return []
+    one, other = map(_figures, results)
+    return [
+        _compared(labels, one.get(currency, Decimal(0)) - other.get(currency, Decimal(0)), currency, language)
+        for currency in one | other
+    ]
+
+
+def _is_mixed(results: Sequence[Result]) -> bool:
+    """Deposits and withdrawals together have no one figure."""
+    return getattr(results[0].request, "type", None) == ""
+
+
+def _sum(slices: Sequence[Slice], results: Sequence[Result], language: Language) -> list[str]:
+    """Periods that do not overlap, added up."""
+    days = sorted(
+        (part.period.first, part.period.last)
+        for part in slices
+        if part.period and part.period.first and part.period.last
+    )
+    if (
+        len(days) < len(slices)
+        or _is_mixed(results)
+        or any(a[1] >= b[0] for a, b in zip(days, days[1:], strict=False))
+    ):
+        return []
+    sums: dict[str, Decimal] = {}
+    for currency, figure in (pair for result in results for pair in _figures(result).items()):
+        sums[currency] = sums.get(currency, Decimal(0)) + figure
+    amounts = ", ".join(money(figure, currency, language) for currency, figure in sums.items())
+    count = say(language, "count", n=sum(map(rows.matched, results)))
+    return [f"{say(language, 'together')} {amounts} ({count})"] if sums else []
+
+
+def _rows(reading: Reading, result: Result, part: Slice, shape: Shape, language: Language) -> list[str]:
+    kind, count = result.tool.partition("_")[2], rows.matched(result)
+    page = rows.listed(result.reply, language)
+    if not page:
+        return [say(language, f"{kind}.none")]
+    heading = say(language, f"{kind}.count", n=count)
+    if shape.nth:
+        chosen = page[shape.nth - 1 :]
+        return [f"{say(language, 'nth', n=shape.nth)} {chosen[0]}" if chosen else heading]
+    if shape.limit == 1 and part.sort:
+        return [f"{say(language, f'first.{part.sort}')} {page[0]}"]
+    lines = [heading, *rows.bullets(page), *rows.shown(len(page), count, language)]
+    listed = getattr(result.reply, kind)
+    if (
+        "total" in reading.all("measure")
+        and len({(row.currency, getattr(row, "type", "")) for row in listed}) == 1
+    ):
+        amount = sum(Decimal(getattr(row, "amount", "") or getattr(row, "total", "") or 0) for row in listed)
+        lines.append(f"{say(language, 'together')} {money(amount, listed[0].currency, language)}")
+    return lines
+
+
+def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, question: Question) -> list[str]:
+    language, reply = question.language, _summary(result)
+    by = getattr(result.request, "group_by", "")
+    if not reply.matched_count:
+        return rows.totals(result, language)
+    if "average" in reading.all("measure") and shape.by in ("month", "day"):
+        return [*_average_over_time(result, part.period, shape.by, question), *rows.totals(result, language)]
+    groups: list[rows.Total] = list(reply.groups)
+    if shape.rank and by == "month":
+        groups.sort(key=lambda total: -(total.count if shape.rank_by != "amount" else _figure(result, total)))
+    if shape.rank == "least":
+        if len(groups) < reply.group_count:
+            return [say(language, "groups.too_many", n=reply.group_count)]
+        groups.reverse()
+    lines = [rows.group(total, by, language) for total in groups[: shape.limit]]
+    if "average" in reading.all("measure"):
+        lines = [
+            f"{line}. {say(language, 'average', amount=money(total.average, total.currency, language))}"
+            for line, total in zip(lines, groups, strict=False)
+        ]
+    if shape.rank:
+        return [say(language, f"groups.{shape.rank}"), *rows.bullets(lines)]
+    heading = rows.totals(result, language)
+    if "count" in reading.all("measure") and by in ("product", "counterparty") and len(reply.totals) == 1:
+        heading.append(say(language, "groups.count", group=term(language, by), n=reply.group_count))
+    return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
+
+
+def _average_over_time(result: Result, period: Period | None, unit: str, question: Question) -> list[str]:
+    """Over the period up to today, or else from the first month with a record to the last."""
+    reply, today = _summary(result), question.now.date()
+    if period and period.first:
+        first, last = period.first, max(period.first, min(period.last or today, today))
+        months = (last.year - first.year) * 12 + last.month - first.month + (first.day == 1)
+        count = (last - first).days + 1 if unit == "day" else max(1, months)
+    else:
+        numbers = [int(group.key[:4]) * 12 + int(group.key[5:7]) for group in reply.groups if group.key]
+        if not numbers or len(reply.groups) < reply.group_count:
+            return []
+        count = max(numbers) - min(numbers) + 1
+    lines = []
+    for currency, figure in _figures(result).items():
+        mean = (figure / count).quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
+        lines.append(
+            say(
+                question.language, f"average.{unit}", n=count, amount=money(mean, currency, question.language)
+            )
+        )
+    return lines

@@ -1,0 +1,112 @@
+"""Gathers the unknown words of a question into names: of merchants, products, hosts or accounts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
+from neverwho.llm_gateway.builtin.tokens import Token
+
+_MOST_LETTERS = 100
+# Tokens that never become part of a name.
+_SOLID = ("period", "amount", "address", "order_id", "quoted", "particle", "me", "times")
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    # What the words around it say: at, to, from, on, for, subject, account, host, login_name, or nothing.
+    role: str = ""
+    # Whether "and", "or" or a comma ties it to the name before.
+    joined: bool = False
+
+    def spellings(self) -> list[str]:
+        """The texts to look for. A record matches if it holds any of them."""
+        text = re.sub(r"'s$", "", self.text[:_MOST_LETTERS])
+        key = text.lower().replace(" ", "")
+        if same := SAME_NAME.get(key) or SAME_NAME.get(key.removesuffix("s")):
+            return [text, *(name for name in same if name.lower().replace(" ", "") != key)]
+        if self.role == "at" or not re.search(r"[a-z]{2}[^su\W]s$", text.lower()):
+            return [text]
+        # "candles" is found by "candle"; "batteries" needs "battery" beside it.
+        if key.endswith("ies"):
+            return [text[:-1], text[:-3] + "y"]
+        return [text[:-2] if re.search(r"(?:ch|sh|x|ss|to)es$", key) else text[:-1]]
+
+
+def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
+    """The tokens, with each name made one."""
+    marked = _capitalised(text, list(tokens))
+    result: list[Token] = []
+    for token in marked:
+        last = result[-1] if result else None
+        if last and "name" in last and _continues(text, last, token):
+            result[-1] = Token(last.start, token.end, last.tags)
+        elif (
+            "name" in token
+            and len(result) > 1
+            and "name" in result[-2]
+            and _links(text, result[-2], result[-1])
+        ):
+            result[-2:] = [Token(result[-2].start, token.end, token.tags)]
+        else:
+            result.append(token)
+    return result
+
+
+def _continues(text: str, name: Token, token: Token) -> bool:
+    if "quoted" in name or "quoted" in token or text[name.end : token.start] not in ("", " ", "*", "-"):
+        return False
+    # "iPhone 15" has a number in it; "스타벅스 3건" does not.
+    model_number = "count" in token and text[token.start : token.end].isdigit()
+    return "name" in token or model_number or "clause" in token
+
+
+def _links(text: str, name: Token, between: Token) -> bool:
+    """ "Bank of America", "Barnes & Noble", 배달의민족."""
+    word = text[between.start : between.end].lower()
+    tight = name.end == between.start and text[between.end : between.end + 1] != " "
+    return "quoted" not in name and (word in ("of", "&") or (tight and word == "의"))
+
+
+def _capitalised(text: str, tokens: list[Token]) -> list[Token]:
+    """In "at Best Buy" and "the JUMBO SHOPPING BAG", capitals make known words part of a name."""
+    words = [text[token.start : token.end] for token in tokens]
+    if not any(word.isascii() and word.islower() for word in words) and text.isascii():
+        return tokens
+    runs: list[list[int]] = []
+    for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        opens_sentence = not text[max(0, token.start - 3) : token.start].strip(" ").rpartition(" ")[2].rstrip(
+            ".?!"
+        ) or (text[max(0, token.start - 2) : token.start] in (". ", "? ", "! "))
+        inside = bool(runs) and runs[-1][-1] == index - 1 and text[tokens[index - 1].end : token.start] == " "
+        if (
+            any(tag in token for tag in _SOLID)
+            or word in ("IP", "IPs", "ID")
+            or (opens_sentence and "name" not in token)
+        ):
+            continue
+        if word[0].isupper() or (inside and word.isdigit()):
+            runs.append([*runs.pop(), index] if inside else [index])
+    for run in runs:
+        after_at = run[0] > 0 and tokens[run[0] - 1].tags.get("role") == "at"
+        if after_at or any("name" in tokens[index] for index in run):
+            for index in run:
+                tokens[index] = Token(tokens[index].start, tokens[index].end, {"name": ""})
+    return tokens
+
+
+def role_of(tokens: Sequence[Token], index: int) -> str:
+    """English puts it before the name and Korean after."""
+    before = [
+        token for token in tokens[max(0, index - 2) : index] if "filler" not in token and "my" not in token
+    ]
+    after = tokens[index + 1 : index + 2]
+    if after and ("account" in after[0] or "card" in after[0]):
+        return "account"
+    for token in (*after, *tokens[max(0, index - 1) : index]):
+        if token.tags.get("noun") in ("host", "login_name") and "plural" not in token:
+            return token.tags["noun"]
+    if after and "particle" in after[0]:
+        return after[0].tags.get("role", "subject" if "subject" in after[0] else "")
+    return before[-1].tags.get("role", "") if before and "particle" not in before[-1] else ""

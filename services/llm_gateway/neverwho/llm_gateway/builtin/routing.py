@@ -1,0 +1,140 @@
+"""Decides where a question's answer is: in records, in the profile, in logs or in documents."""
+
+from typing import Literal
+
+from neverwho.llm_gateway.builtin.reading import Reading
+
+Topic = Literal["order", "money", "profile", "events", "documents", "help"]
+_MONEY = ("source", "spend", "type", "transfer", "balance")
+_EVENT_NOUNS = {"host", "source_address", "login_name"}
+_SELECTS = ("measure", "listing", "sort", "rank", "group")
+
+
+def is_personal(reading: Reading) -> bool:
+    """Whether it asks what has happened, as against what would."""
+    return reading.has("me", "past", "period", "ever")
+
+
+def topics_of(reading: Reading) -> list[Topic]:
+    if reading.has("order_id") and _means_an_order(reading):
+        return ["order"]
+    if _about_events(reading):
+        if not reading.has("policy"):
+            return ["events"]
+        particular = reading.has("period", "address", "back") or reading.one("sort") == "newest"
+        if particular and not reading.has("action"):
+            return ["events", "documents"]
+        return ["documents"]
+    if reading.has("profile"):
+        return _with_profile(reading)
+    if _about_money(reading):
+        return ["money"]
+    idle = not (
+        reading.names or reading.has("policy", "general", "documents", "outline", "clause", "status", "login")
+    )
+    return (
+        ["help"]
+        if idle and (reading.has("greeting", "period", "back") or not reading.said)
+        else ["documents"]
+    )
+
+
+def _means_an_order(reading: Reading) -> bool:
+    if _about_events(reading) and not reading.has("source"):
+        return False
+    if reading.has("sure", "state", "where") or "orders" in reading.all("source"):
+        return True
+    return not (reading.names or reading.has("policy", "spend", "type"))
+
+
+def _about_events(reading: Reading) -> bool:
+    if reading.has("source", "spend", "type", "transfer") and not reading.has(
+        "login", "event", "log", "address"
+    ):
+        return False
+    machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
+    particular = reading.has("period", "address")
+    if reading.has("general") and not particular:
+        return False
+    if reading.has("event") or (
+        reading.has("outcome") and (machines or reading.has("login", "attempt", "log"))
+    ):
+        return len(reading.names) < 3 or particular
+    if reading.has("address"):
+        return not reading.has("policy") or reading.has("login", "log", "outcome")
+    if reading.has("outcome") and (particular or reading.has(*_SELECTS)):
+        return len(reading.names) < 2 and not reading.has("policy")
+    if reading.has("login", "log") or (machines and reading.has("attempt")):
+        asked = (
+            particular
+            or reading.has("listing", "group", "rank", "sort", "past", "who")
+            or "count" in reading.all("measure")
+        )
+        return asked and len(reading.names) < 2 and (particular or not reading.has("policy"))
+    return False
+
+
+def _with_profile(reading: Reading) -> list[Topic]:
+    if (
+        reading.names
+        or reading.has("policy")
+        or (reading.has("general", "when", "dimension") and not reading.has("past"))
+    ):
+        if (
+            reading.has("me", "source", "spend")
+            and reading.has("period", "past")
+            and not reading.has("policy")
+        ):
+            return ["profile"]
+        own = reading.has("me") and {"points", "grade"} & set(reading.all("profile"))
+        return ["profile", "documents"] if own else ["documents"]
+    if reading.has("source") or (reading.has("spend") and reading.has("and")):
+        return ["profile", "money"] if reading.has("and", "me", "past", "sort") else ["documents"]
+    return ["profile"]
+
+
+def _about_money(reading: Reading) -> bool:
+    personal, figure = is_personal(reading), reading.has("measure")
+    if reading.has("policy"):
+        # "How much did I pay for my insurance policy?"
+        return (
+            figure
+            and reading.has("me")
+            and reading.has("past")
+            and reading.has("spend")
+            and not reading.has("action")
+        )
+    if reading.has("clause", "outline") or (reading.has("documents") and not reading.has(*_MONEY)):
+        return False
+    if reading.has("general") and not (
+        reading.has("period") or (reading.has("past") and reading.has(*_MONEY))
+    ):
+        return (
+            reading.has("me") and reading.has("source") and reading.has("state", "where", "when", "listing")
+        )
+    if not personal and len(reading.names) > 1 and not all(name.joined for name in reading.names[1:]):
+        return False
+    if reading.has(*_MONEY):
+        vague = reading.has("status", "when") and not (personal or reading.has(*_SELECTS, "plural"))
+        return not vague
+    if reading.has("status"):
+        return (
+            reading.has("past", "period")
+            or reading.has(*_SELECTS)
+            or (reading.has("me") and not reading.has("when"))
+        )
+    if reading.has("state"):
+        return not reading.names
+    if reading.has("card", "account", "amount", "currency") or {"counterparty", "product"} & set(
+        reading.all("dimension")
+    ):
+        if personal or reading.has(*_SELECTS):
+            return True
+    # "스타벅스 얼마?" and "Coupang last month" are tried as names first.
+    few = len(reading.names) == 1 or all(name.joined for name in reading.names[1:])
+    total = "total" in reading.all("measure")
+    if reading.names:
+        return few and (total or reading.has("period") or (personal and reading.has(*_SELECTS, "when")))
+    return (total and reading.has("period", "me", "ever")) or (
+        reading.has("period") and reading.has(*_SELECTS, "compare")
+    )

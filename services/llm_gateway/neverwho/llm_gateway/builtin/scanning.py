@@ -1,0 +1,109 @@
+"""Cuts a question into tokens, so that every word of it is in exactly one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from neverwho.llm_gateway import periods
+from neverwho.llm_gateway.builtin import amounts, codes, hangul
+from neverwho.llm_gateway.builtin.lexicon import ENTRIES, english, korean, words_at
+from neverwho.llm_gateway.builtin.others import CLAIM
+from neverwho.llm_gateway.builtin.tokens import Token
+
+_QUOTE_MARKS = str.maketrans("‘’“”`–—\0", "''\"\"'-- ")
+_CHAT_MARKS = re.compile(r"[ㄱ-ㅣ]+")
+_KOREAN_SLIP = re.compile("|".join(korean.SLIPS))
+_LATIN_WORD = re.compile(r"(?<![\w'-])[a-z/]+(?![\w'-])", re.ASCII)
+_PIECE = re.compile(
+    r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@]"
+)
+
+
+def _slips(word: str) -> Iterator[str]:
+    for at in range(1, len(word)):
+        yield word[:at] + word[at + 1 :]
+        yield word[:at] + word[at] + word[at:]
+        yield word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
+
+
+_REAL_WORDS = {
+    "moth",
+    "moths",
+    "pints",
+    "statue",
+    "lates",
+    "logs",
+    "sped",
+    "toady",
+    "filed",
+    "late",
+    "polity",
+}
+_CORRECTIONS = {
+    slip: word
+    for word in english.SPELL_CHECKED.split()
+    for slip in _slips(word)
+    if slip not in ENTRIES and slip not in _REAL_WORDS and slip not in english.SPELL_CHECKED.split()
+} | english.SLIPS
+
+
+def tidy(question: str) -> str:
+    """One space between words, plain punctuation, no claim to be somebody, and common slips corrected."""
+    text = unicodedata.normalize("NFKC", _CHAT_MARKS.sub(" ", question)).translate(_QUOTE_MARKS)
+    text = " ".join(CLAIM.sub(" ", " ".join(text.split())).split()).lstrip(".,! ")
+    text = _KOREAN_SLIP.sub(lambda slip: korean.SLIPS[slip[0]], text)
+    return _LATIN_WORD.sub(lambda word: _CORRECTIONS.get(word[0], word[0]), text)
+
+
+def scan(text: str, now: datetime) -> list[Token]:
+    """The tokens of tidy text. Each finder sees only what those before it left."""
+
+    def dates(rest: str) -> Iterable[Token]:
+        for found in periods.find(rest, now):
+            yield Token(
+                found.start, found.end, {"period" if found.period else "unsupported": ""}, found.period
+            )
+
+    rest = "".join(letter.lower()[0] for letter in text)
+    tokens: list[Token] = []
+    for finder in (
+        codes.quotations,
+        codes.addresses,
+        amounts.ranges,
+        amounts.singles,
+        codes.order_numbers,
+        dates,
+        codes.clauses,
+        amounts.currencies,
+        codes.ordinals,
+        codes.counts,
+        _words,
+    ):
+        found = list(finder(rest))
+        letters = list(rest) if found else []
+        for token in found:
+            letters[token.start : token.end] = "\0" * (token.end - token.start)
+        rest = "".join(letters) or rest
+        tokens += found
+    return sorted(tokens, key=lambda token: token.start)
+
+
+def _words(text: str) -> Iterator[Token]:
+    position = 0
+    while piece := _PIECE.search(text, position):
+        start, position = piece.span()
+        if piece["korean"]:
+            yield from hangul.split(text, start, position)
+            continue
+        known = [
+            (end, entry.tags)
+            for end, entry in words_at(text, start)
+            if end == position or (end > position and not re.match(r"[a-z\d]", text[end : end + 1]))
+        ]
+        if not known and piece[0].endswith("'s") and piece[0][:-2] in ENTRIES:
+            known = [(position, ENTRIES[piece[0][:-2]].tags)]
+        if piece[0] == "s" and text[start - 1 : start] == "'":  # of "yesterday's"
+            continue
+        position, tags = known[-1] if known else (position, {"name": ""})
+        yield Token(start, position, tags)

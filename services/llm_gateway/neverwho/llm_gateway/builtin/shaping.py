@@ -1,0 +1,116 @@
+"""What form the answer takes: a total, some rows, or groups."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from neverwho.llm_gateway.builtin.reading import Reading
+
+MOST_ROWS = 50
+_ROWS, _RANKED = 20, 5
+
+
+@dataclass(frozen=True)
+class Shape:
+    form: Literal["total", "rows", "groups"]
+    sorts: tuple[str, ...] = ()
+    # Rows or groups to show.
+    limit: int = MOST_ROWS
+    # Show only the row at this place, from 1.
+    nth: int = 0
+    # "counterparty" and "product" each stand for whichever of the two the records have.
+    by: str = ""
+    rank: Literal["", "most", "least"] = ""
+    rank_by: str = "amount"
+
+
+def money_shape(reading: Reading) -> Shape:
+    count, nth = int(reading.one("count") or 0), int(reading.one("nth") or 0)
+    sorts, measures = tuple(reading.all("sort")), reading.all("measure")
+    by_size = [sort for sort in sorts if sort in ("largest", "smallest")]
+    rank = reading.one("rank")
+    if by := _grouping(reading, bool(by_size)):
+        rank = rank or {"largest": "most", "smallest": "least"}.get(by_size[0] if by_size else "", "")
+        limit = count or max(nth, _RANKED) if rank or count else MOST_ROWS
+        ranked: Literal["", "most", "least"] = "least" if rank == "least" else "most" if rank or count else ""
+        return Shape("groups", limit=min(limit, MOST_ROWS), by=by, rank=ranked, rank_by=_rank_by(reading, by))
+    if rank and not by_size and not reading.has("compare"):
+        by_size = ["largest" if rank == "most" else "smallest"]
+    # "최근 가장 큰" is the largest; "recently" alone is no period, so it does not cut a total.
+    sorts = tuple(by_size) or sorts
+    loose = reading.has("several") and not by_size and not count
+    if sorts and not (loose and measures):
+        several = reading.has("plural") or (
+            reading.has("several")
+            and (not by_size or "순" in reading.text or "first" in reading.text or "by" in reading.text)
+        )
+        limit = (
+            count or nth or ((_RANKED if by_size and not reading.has("several") else 10) if several else 1)
+        )
+        return Shape("rows", sorts, min(limit, MOST_ROWS), nth)
+    if nth:
+        return Shape("rows", ("oldest",), min(nth, MOST_ROWS), nth)
+    asks_for_rows = reading.has("listing", "which", "when", "where", "who", "state", "plural", "count")
+    sums = reading.has("compare") or (
+        reading.has("spend", "type") and not asks_for_rows and not reading.bounds
+    )
+    spending = any(
+        word.lower().startswith("spen") for word in reading.words_for("spend")
+    ) and not reading.has("when")
+    if measures or sums or (spending and not reading.bounds):
+        return Shape("total")
+    return Shape("rows", limit=min(count or _ROWS, MOST_ROWS))
+
+
+def _grouping(reading: Reading, by_size: bool) -> str:
+    if reading.has("group"):
+        return reading.one("group")
+    ranked = reading.has("rank")
+    single = reading.has("sort") and not (by_size and reading.has("dimension"))
+    for dimension in reading.all("dimension"):
+        asked = (
+            ranked or by_size or reading.has("which", "listing", "each") or "count" in reading.all("measure")
+        )
+        if dimension in ("month", "day") and (ranked or by_size) and not reading.has("compare"):
+            return dimension
+        if dimension == "counterparty" and asked and not single:
+            return dimension
+        if (
+            dimension == "product"
+            and (ranked or by_size or (asked and reading.has("measure", "each")))
+            and not single
+        ):
+            return "" if reading.names and not ranked else dimension
+    if single or reading.has("compare"):
+        return ""
+    if (
+        reading.has("where", "who")
+        and reading.has("spend", "transfer", "type")
+        and (ranked or not reading.bounds)
+    ):
+        return "counterparty"
+    if ranked and reading.has("when"):
+        return "month"
+    goods = "goods" in reading.all("spend") or "orders" in reading.all("source")
+    if (
+        ranked
+        and not reading.has("count", "plural")
+        and (reading.has("often") or (reading.has("which", "past") and not reading.has("measure")))
+    ):
+        return "product" if goods else "counterparty"
+    return (
+        "counterparty" if reading.has("each") and not reading.has("measure", "period") and not goods else ""
+    )
+
+
+def _rank_by(reading: Reading, by: str) -> str:
+    measures = reading.all("measure")
+    if reading.has("often") or "count" in measures:
+        return "count"
+    about_money = (
+        "any" in reading.all("spend") or "total" in measures or reading.has("sort", "type", "transfer")
+    )
+    if "quantity" in measures or (
+        by == "product" and reading.has("rank") and not about_money and reading.has("spend", "source")
+    ):
+        return "quantity"
+    return "count" if reading.has("rank") and reading.has("source") and not about_money else "amount"
