@@ -10,11 +10,12 @@ from neverwho.llm_gateway.builtin.calling import Calls, OutOfCalls
 from neverwho.llm_gateway.builtin.conversation import Plan, plan
 from neverwho.llm_gateway.builtin.documents import answer_documents, rules_for, search
 from neverwho.llm_gateway.builtin.events import answer_events, types_of
+from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.money import answer_money
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, is_personal
-from neverwho.llm_gateway.builtin.wording import say
+from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
 _NEXT_QUESTION = re.compile(
@@ -57,6 +58,10 @@ def _plans(question: Question) -> list[Plan]:
 
 async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) -> Answer:
     reading, language = part.reading, question.language
+    notes = []
+    if topic in ("money", "events"):
+        reading, vague = with_implied_periods(reading, question.now)
+        notes = [Answer(say(language, "recently", word=quoted(word))) for word in vague]
     match topic:
         case "help":
             return Answer(say(language, "help"))
@@ -83,9 +88,11 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         and _may_be_general(reading)
     ):
         found = await search(reading.text, language, calls)
-        if found.citations or not (is_personal(reading) or reading.has("measure", "listing")):
+        if found.citations or not (
+            is_personal(reading) or reading.has("measure", "listing", "compare", "plural")
+        ):
             return found
-    return answer
+    return joined([answer, *notes])
 
 
 def _may_be_general(reading: Reading) -> bool:

@@ -17,10 +17,10 @@ _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login
 _KINDS = (
     ("source", "spend", "type", "transfer", "balance"),
     ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "pieces", "when", "where", "who",
-     "which", "dimension", "group", "each", "plural", "state"),
+     "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently"),
     ("event", "outcome", "attempt"),
 )  # fmt: skip
-_ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who")
+_ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who", "trend")
 _NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
 
 
@@ -87,6 +87,12 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     ):
         return alone
     if "order" in before.topics:
+        if re.fullmatch(
+            r"[a-z]{0,5}-?\d{3,}", " ".join([*(n.text for n in new.names), *new.all("count")]), re.IGNORECASE
+        ):
+            return Plan(
+                Reading(new.text, {"order_id": [n.text for n in new.names] or new.all("count")}), ["order"]
+            )
         same_order = not new.names and not new.has("period", "sort", "plural", "type")
         return before if same_order else alone
     merged = _merge(old, new)

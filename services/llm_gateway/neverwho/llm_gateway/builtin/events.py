@@ -123,7 +123,7 @@ def _grouping(reading: Reading) -> str:
         else []
     )
     asked += ["source_address"] if reading.has("where") else []
-    asked += ["day"] if reading.has("when") and reading.has("rank") else []
+    asked += ["day"] if reading.has("trend") or (reading.has("when") and reading.has("rank")) else []
     # "on our servers" asks for no grouping when another noun does.
     asked.sort(key=lambda by: by == "host" and "host" not in reading.all("group"))
     return next((by for by in asked if by in _GROUPS), "")

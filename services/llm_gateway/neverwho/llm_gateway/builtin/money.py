@@ -9,10 +9,11 @@ from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_plan, money_text, rows
 from neverwho.llm_gateway.builtin.answers import declined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
+from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
+from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape, money_shape
 from neverwho.llm_gateway.builtin.wording import say
 from neverwho.v1.orders_pb2 import SummarizeOrdersResponse, SummarizeTransactionsResponse
 
@@ -32,6 +33,8 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     if impossible := _impossible(reading, shape, slices, sources):
         return declined(impossible, language)
 
+    if reading.has("card") and not any(name.role == "account" for name in reading.names):
+        reading, loose = await _on_the_card(reading, loose, calls)
     if len(slices) * len(sources) > _MOST_SLICES:
         sources = (await _holding(names, sources, calls))[:1] or sources[:1]
     fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
@@ -104,6 +107,22 @@ def _impossible(
         parts += reading.words_for("currency")
     if shape.form == "total":
         parts += reading.words_for("count")
+    if (
+        not reading.periods
+        and not shape.by
+        and shape.form == "total"
+        and {"month", "day"} & set(reading.all("dimension"))
+    ):
+        parts += reading.words_for("dimension")
+    if (
+        reading.has("compare")
+        and len(slices) < 2
+        and shape.form == "total"
+        and len(reading.all("type")) + reading.has("spend") < 2
+    ):
+        parts += reading.words_for("compare")
+    if int(reading.one("count") or 0) > MOST_ROWS and not reading.has("sort", "rank"):
+        parts += reading.words_for("count")
     if len(reading.all("group")) > 1:
         parts += reading.words_for("group")[1:]
     if len(slices) > _MOST_SLICES or max(len(reading.names), len(reading.excluded_names)) > _MOST_NAMES:
@@ -128,6 +147,14 @@ async def _fetch(
     return await asyncio.gather(
         *(calls.make(*money_plan.call_for(reading, source, part, shape)) for part in slices)
     )
+
+
+async def _on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tuple[Reading, list[Name]]:
+    """Only an account's name can tell a card's payments from others."""
+    for word in CARD_WORDS:
+        if rows.matched(await calls.make("summarize_transactions", {"account": word})):
+            return replace(reading, names=[*reading.names, Name(word, "account")]), loose
+    return reading, [*loose, Name(reading.words_for("card")[0])]
 
 
 async def _holding(names: Sequence[Name], sources: Sequence[Source], calls: Calls) -> list[Source]:

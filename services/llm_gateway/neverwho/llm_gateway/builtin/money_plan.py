@@ -92,6 +92,8 @@ def direction_of(reading: Reading) -> str:
         types = (
             {"deposit"} if roles & {"from", "subject"} else {"withdrawal"} if sent or "to" in roles else set()
         )
+    if not types and not reading.has("source", "transfer") and "counterparty" in reading.all("dimension"):
+        types = {"withdrawal"}
     if _asks_for_refunds(reading) or (
         not types and any(name.text.lower() in INCOME for name in reading.names)
     ):

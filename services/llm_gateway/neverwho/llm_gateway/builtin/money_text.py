@@ -10,7 +10,7 @@ from neverwho.llm_gateway.builtin import rows
 from neverwho.llm_gateway.builtin.money_plan import Slice
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
-from neverwho.llm_gateway.builtin.wording import money, one_line, places_of, say, term
+from neverwho.llm_gateway.builtin.wording import money, number, one_line, places_of, say, term
 from neverwho.llm_gateway.periods import Period
 from neverwho.v1 import orders_pb2 as orders
 
@@ -215,6 +215,9 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     heading = rows.totals(result, language)
     if "count" in reading.all("measure") and by in ("product", "counterparty") and len(reply.totals) == 1:
         heading.append(say(language, "groups.count", group=term(language, by), n=reply.group_count))
+    if by == "product" and reading.has("measure") and len(groups) == reply.group_count:
+        quantity = sum(Decimal(getattr(total, "item_quantity", "") or 0) for total in groups)
+        heading.append(say(language, "groups.quantity", quantity=number(Decimal(quantity))))
     return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
 
 

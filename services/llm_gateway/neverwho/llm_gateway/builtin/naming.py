@@ -39,6 +39,14 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     marked = _capitalised(text, list(tokens))
     result: list[Token] = []
     for token in marked:
+        # "at whole foods"
+        if (
+            "name" in token
+            and len(result) > 1
+            and result[-2].tags.get("role") == "at"
+            and _may_open(text, result[-1])
+        ):
+            result[-1] = Token(result[-1].start, result[-1].end, token.tags)
         last = result[-1] if result else None
         if last and "name" in last and _continues(text, last, token):
             result[-1] = Token(last.start, token.end, last.tags)
@@ -54,6 +62,25 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     return result
 
 
+def _may_open(text: str, token: Token) -> bool:
+    article = text[token.start : token.end].lower() in (
+        "the",
+        "a",
+        "an",
+        "my",
+        "our",
+        "that",
+        "this",
+        "any",
+        "all",
+    )
+    return (
+        text[token.start].isascii()
+        and not article
+        and not any(tag in token for tag in (*_SOLID, "noun", "name"))
+    )
+
+
 def _continues(text: str, name: Token, token: Token) -> bool:
     if "quoted" in name or "quoted" in token or text[name.end : token.start] not in ("", " ", "*", "-"):
         return False
@@ -63,7 +90,7 @@ def _continues(text: str, name: Token, token: Token) -> bool:
 
 
 def _links(text: str, name: Token, between: Token) -> bool:
-    """ "Bank of America", "Barnes & Noble", 배달의민족."""
+    """As in "Bank of America", "Barnes & Noble", 배달의민족."""
     word = text[between.start : between.end].lower()
     tight = name.end == between.start and text[between.end : between.end + 1] != " "
     return "quoted" not in name and (word in ("of", "&") or (tight and word == "의"))

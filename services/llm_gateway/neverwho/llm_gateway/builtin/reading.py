@@ -39,7 +39,7 @@ _TRANSPARENT = {
     "source",
     "spend",
 }
-_TRANSPARENT |= {"topic", "subject", "which", "listing", "general", "follow"}
+_TRANSPARENT |= {"topic", "subject", "which", "listing", "general", "follow", "sum", "yes_no"}
 
 
 @dataclass
@@ -154,6 +154,22 @@ def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None
     return reached
 
 
+def _is_asked_of_one_order(text: str, before: Sequence[Token]) -> bool:
+    """A status is asked for in "was my last order delivered?"; it narrows in "my last delivered order"."""
+    nouns = [
+        index
+        for index, token in enumerate(before)
+        if token.tags.get("source") == "orders" and "plural" not in token
+    ]
+    if not nouns or any(
+        text[t.start : t.end].lower() in ("that", "which", "중", "중에") for t in before[nouns[-1] :]
+    ):
+        return False
+    if any("sort" in token and "recently" not in token for token in before[: nouns[-1]]):
+        return True
+    return "yes_no" in before[0] and any("my" in token for token in before)
+
+
 def _settle(text: str, tokens: list[Token]) -> list[Token]:
     """Words whose meaning depends on their neighbours."""
     settled = []
@@ -175,6 +191,14 @@ def _settle(text: str, tokens: list[Token]) -> list[Token]:
                 tags["label"] = ""  # "host web-01" names one host and asks for no grouping.
         elif "state" in token and ("each" in before or "each" in after):
             tags["noun"] = "status"
+        elif "status" in token and _is_asked_of_one_order(text, tokens[:index]):
+            tags = {"state": "", "past": ""}
+        elif (
+            "count" in token
+            and after.tags.get("noun") == "product"
+            and not any("rank" in t or "sort" in t for t in tokens)
+        ):
+            tags = {"unsupported": ""}  # "orders with 3 items"
         elif words in ("받은", "받았") and "status" in before:
             tags = {"past": ""}
         if "noun" in tags and "label" not in tags:

@@ -22,6 +22,9 @@ def topics_of(reading: Reading) -> list[Topic]:
         if not reading.has("policy"):
             return ["events"]
         particular = reading.has("period", "address", "back") or reading.one("sort") == "newest"
+        particular = (
+            particular or reading.has("applies") or (reading.has("and") and reading.has("listing", "past"))
+        )
         if particular and not reading.has("action"):
             return ["events", "documents"]
         return ["documents"]
@@ -135,6 +138,8 @@ def _about_money(reading: Reading) -> bool:
     total = "total" in reading.all("measure")
     if reading.names:
         return few and (total or reading.has("period") or (personal and reading.has(*_SELECTS, "when")))
+    if reading.has("sort") and reading.has("count", "sum", "me"):
+        return True
     return (total and reading.has("period", "me", "ever")) or (
         reading.has("period") and reading.has(*_SELECTS, "compare")
     )

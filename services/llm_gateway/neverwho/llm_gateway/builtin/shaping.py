@@ -56,6 +56,7 @@ def money_shape(reading: Reading) -> Shape:
     spending = any(
         word.lower().startswith("spen") for word in reading.words_for("spend")
     ) and not reading.has("when")
+    sums = sums or (reading.has("sum") and not asks_for_rows and "돈" not in reading.words_for("sum"))
     if measures or sums or (spending and not reading.bounds):
         return Shape("total")
     return Shape("rows", limit=min(count or _ROWS, MOST_ROWS))
@@ -64,6 +65,10 @@ def money_shape(reading: Reading) -> Shape:
 def _grouping(reading: Reading, by_size: bool) -> str:
     if reading.has("group"):
         return reading.one("group")
+    if reading.has("trend"):
+        return "month"
+    if reading.has("single"):
+        return ""
     ranked = reading.has("rank")
     single = reading.has("sort") and not (by_size and reading.has("dimension"))
     for dimension in reading.all("dimension"):

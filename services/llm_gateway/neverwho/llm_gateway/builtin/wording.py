@@ -17,14 +17,16 @@ _PHRASES = {
                     "{parts} 조건은 적용할 수 없어 질문에 그대로 답할 수 없습니다. 다르게 질문해 주세요."),
     "partly": ("I could not apply {parts}. What follows leaves that out, so it does not answer the question as asked.",
                "{parts} 조건은 적용하지 못했습니다. 아래는 그 조건 없이 조회한 것으로, 질문에 대한 정확한 답이 아닙니다."),
-    "no_name": ("I found no records with {parts} in the merchant, memo or product name. If that was meant as another "
+    "no_name": ("None of your own records, which are all that I can see, has {parts} in its merchant, memo or "
+                "product name. If that was meant as another "
                 "kind of condition, I could not apply it.",
-                "거래처, 메모, 상품명에 {parts} 문구가 들어간 내역이 없습니다. 다른 뜻의 조건이었다면 적용하지 못했습니다."),
+                "본인의 기록만 조회할 수 있으며, 그중 거래처, 메모, 상품명에 {parts} 문구가 들어간 내역이 없습니다. 다른 뜻의 조건이었다면 적용하지 못했습니다."),
     "no_event_name": ("No event that you may see has {parts} as its host or login name, or in its message. If that was "
                       "meant as another kind of condition, I could not apply it.",
                       "열람할 수 있는 이벤트 중 호스트, 계정, 메시지가 {parts}에 해당하는 것이 없습니다. 다른 뜻의 조건이었다면 적용하지 못했습니다."),
     "too_much": ("{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
                  "{parts} 질문은 한 번에 조회할 수 있는 양을 넘습니다. 나누어 질문해 주세요."),
+    "recently": ("I took {word} to mean the past 30 days.", "{word}: 지난 30일로 보았습니다."),
     "no_balance": ("I cannot see a balance, only deposits and withdrawals.", "잔액은 조회할 수 없고, 입금과 출금 내역만 볼 수 있습니다."),
     "conditions": ("Conditions: {conditions}.", "조회 조건: {conditions}."),
     "matched_names": ("Matched: {names}.", "해당 항목: {names}."),
@@ -86,6 +88,7 @@ _PHRASES = {
     "groups.most": ("The most:", "가장 많은 순:"), "groups.least": ("The least:", "가장 적은 순:"),
     "groups.too_many": ("There are {n} groups, too many to find the least. Please narrow the question.",
                         "항목이 {n}개로 많아 가장 적은 것을 찾을 수 없습니다. 범위를 좁혀 주세요."),
+    "groups.quantity": ("The quantities add up to {quantity}.", "수량은 모두 {quantity}개입니다."),
     "groups.count": ("Distinct values of {group}: {n}.", "{group} 기준으로 {n}개입니다."),
 
     "events.none": ("No matching events were found among those that you may see (0 events).",

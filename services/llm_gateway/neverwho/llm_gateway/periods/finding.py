@@ -14,16 +14,17 @@ _START = re.compile(
     r"|(?<=[월달해년주일제늘])[가-힣]"
 )
 _ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
-_GLUE = re.compile(r"[ ,의-]{0,3}(?:(?:of|in|on|at|in the) )?")
+_GLUE = re.compile(r"[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
 _THROUGH = re.compile(r" ?(?:[-~–]|to|till?|until|through|thru|(?:로?부터|에서) ?~?) ?")
 _AND = re.compile(r" ?(?:and|[과와]|이?랑|하고|,|or|vs\.?|versus) ?(?:in )?")
-_BETWEEN_BEFORE = re.compile(r"between $")
+_BETWEEN_BEFORE = re.compile(r"\bbetween ")
 _BETWEEN_AFTER = re.compile(r" ?사이")
 _RANGE_BEFORE = re.compile(r"(?:\b(?:from|between) )?$")
 _RANGE_AFTER = re.compile(r"(?: ?(?:까지|사이))?")
 _DAY_BEFORE = re.compile(
     r"(?:\b(?:from|between) |(?<![\w.,$]))(?:the )?(\d\d?)(?:st|nd|rd|th)?( ?[-~–] ?| (?:to|till|until|through|and) )$"
 )
+_DAYS_OF_MONTH = re.compile(_DAY_BEFORE.pattern[:-1] + r"(?:the )?(\d\d?)(?:st|nd|rd|th)? (?:of |in )?$")
 _DAY_AFTER = re.compile(
     r"( ?[-~–] ?| (?:to|till|until|through) )(\d\d?)(?:st|nd|rd|th)?(?![\w:/]|[.,]\d)(?:,? ((?:19|20)\d\d))?"
 )
@@ -32,10 +33,14 @@ _OPEN_BEFORE = re.compile(
     r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) $"
 )
 _OPEN_AFTER = re.compile(
-    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|(?:to|until|till|and) now|to date)"
+    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )
-_FINER = {"third", "over"}
+_FINER = {"third", "over", "whole_week"}
+# The second half of "this month against last".
+_BARE_LAST = re.compile(
+    r"\bthis (week|month|quarter|year)\b[a-z., ]{1,30}?(?<= )(last|the one before)(?=\W*$)"
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,7 @@ def resolve(expression: str, now: datetime) -> Period | None:
         "for",
         "during",
         "over",
+        "between",
         "within",
         "from",
         "the",
@@ -86,6 +92,10 @@ def find(sentence: str, now: datetime) -> list[Found]:
     found = []
     while names:
         name = names.pop(0)
+        if names and (within := _within_the_day(name, names[0], text, now)):
+            names.pop(0)
+            found.append(within)
+            continue
         if names and _is_range(name, names[0], text):
             other = names.pop(0)
             start = _around(_RANGE_BEFORE, text, name.start)
@@ -94,6 +104,8 @@ def find(sentence: str, now: datetime) -> list[Found]:
             found.append(Found(start.start(), end.end(), _range(name.parts, other.parts, now)))
         else:
             found.append(_open_ended(name, text, now))
+    if (bare := _BARE_LAST.search(text)) and len(found) == 1:
+        found.append(Found(*bare.span(2), resolve(f"last {bare[1]}", now)))
     return found
 
 
@@ -145,6 +157,11 @@ def _with_bare_days(names: list[_Name], text: str) -> list[_Name]:
     result: list[_Name] = []
     for index, name in enumerate(names):
         dated = name.parts is not None and name.parts.day is not None and name.parts.clock is None
+        monthly = name.parts is not None and name.parts.months is not None and not dated
+        days = _around(_DAYS_OF_MONTH, text, name.start) if monthly and text[name.start].isalpha() else None
+        if days and name.parts and (not result or result[-1].end <= days.start()):
+            result.append(_Name(days.start(1), days.start(2), Parts(day=int(days[1]))))
+            name = _Name(days.start(3), name.end, replace(name.parts, day=int(days[3])))
         before = _around(_DAY_BEFORE, text, name.start) if dated else None
         if before and (not result or result[-1].end <= before.start()):
             result.append(_Name(before.start(1), before.start(2), Parts(day=int(before[1]))))
@@ -174,12 +191,30 @@ def _share_years(names: list[_Name], text: str) -> list[_Name]:
     return names
 
 
+def _within_the_day(day: _Name, time: _Name, text: str, now: datetime) -> Found | None:
+    """As in "yesterday after 10pm"."""
+    word = text[day.end : time.start].strip()
+    if word not in ("after", "before") or not (
+        day.parts and time.parts and set(time.parts.said()) == {"clock"}
+    ):
+        return None
+    try:
+        whole = period_of(day.parts.plus(Parts(hours=(0, 24))), now)
+        edge = period_of(day.parts.plus(time.parts), now).since
+    except (ValueError, OverflowError):
+        return Found(day.start, time.end, None)
+    period = Period.between(edge, whole.before) if word == "after" else Period.between(whole.since, edge)
+    return Found(day.start, time.end, period)
+
+
 def _is_range(left: _Name, right: _Name, text: str) -> bool:
     if _THROUGH.fullmatch(text, left.end, right.start):
         return not re.search(r"compar\w* (?:\w+ ){0,3}$", text[max(0, left.start - 48) : left.start])
     if not _AND.fullmatch(text, left.end, right.start):
         return False
-    between = _around(_BETWEEN_BEFORE, text, left.start) or _BETWEEN_AFTER.match(text, right.end)
+    between = _BETWEEN_BEFORE.search(text, max(0, left.start - 9), left.end) or _BETWEEN_AFTER.match(
+        text, right.end
+    )
     return bool(between) and not re.search("differ|compar|차이|비교", text)
 
 
@@ -236,6 +271,13 @@ def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     if not (word and period and period.first and period.last):
         return Found(start, end, period)
     today = now.date()
+    if period.since and name.parts and name.parts.clock is not None and name.parts.day and after:
+        # 어제 22시 이후 stays within yesterday.
+        day = period_of(replace(name.parts, clock=None, hours=name.parts.hours or (0, 24)), now)
+        if after[0].strip() in ("이후", "이후로"):
+            return Found(start, end, Period.between(period.since, day.before))
+        if after.lastgroup in ("before", "until"):
+            return Found(start, end, Period.between(day.since, period.since))
     if period.since:
         edge = period.since if name.parts and name.parts.clock is not None else period.before
         ends = {

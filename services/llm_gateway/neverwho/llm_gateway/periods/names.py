@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from neverwho.llm_gateway.periods.period import DAY, Parts, Period, add_months, monday_of
+from neverwho.llm_gateway.periods.period import DAY, Parts, Period, add_months, monday_of, period_of
 
 Match = re.Match[str]
 Rule = Callable[[Match, datetime], Parts]
@@ -40,7 +40,7 @@ ORDINALS = _table(
     "first 1st 첫 첫째 첫_번째", "second 2nd 둘째 두_번째", "third 3rd 셋째 세_번째", "fourth 4th 넷째 네_번째",
     "fifth 5th 다섯째", start=1) | {"last": -1, "final": -1, "마지막": -1}
 STEPS = _table(
-    "지지난 저저번 전전", "last previous prior prev lst 지난 저번 전", "this current 이번 요번 이 금 당",
+    "지지난 저저번 전전", "last previous prior prev lst 지난 저번 전", "this current 이번 요번 이 금",
     "next coming upcoming 다음 다가오는", "다다음", start=-2)
 NAMED_DAYS = _table(
     "그끄저께", "the_day_before_yesterday day_before_yesterday 그저께 그제 엊그제", "yesterday yday 어제 어저께 전일",
@@ -59,7 +59,7 @@ UNITS = {
     "year": (0, 0, 12), "yr": (0, 0, 12), "년": (0, 0, 12), "해": (0, 0, 12), "decade": (0, 0, 120)}
 # fmt: on
 
-_MONTH = rf"(?!may (?:i|we|you|be|have|not)\b)({_any(MONTHS)})(?![a-z])\.?"
+_MONTH = rf"(?<!\bi )(?<!\bwho )(?!may (?:i|we|you|be|have|not)\b)({_any(MONTHS)})(?![a-z])\.?"
 _COUNT = rf"(\d{{1,4}}|{_any(COUNTS)})"
 _UNIT_EN = r"(minute|min|hour|hr|h|day|d|week|wk|fortnight|month|mo|quarter|year|yr|decade)s?"
 _UNIT_KO = r"(분기|분|시간|일|주일|주|개월|달|년|해)"
@@ -67,7 +67,7 @@ _YEAR = r"((?:19|20)\d\d)"
 _NOT_A_QUANTITY = r"(?![,.:]?\d| ?(?:원|건|개|번|회|달러|%|won|dollars|times|orders|items))"
 _NTH = r"(?:st|nd|rd|th)"
 _RECENT = r"(?:최근|지난|과거|요|근)"
-_DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새|사이)"
+_DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새)"
 
 
 def _day(day: date) -> Parts:
@@ -124,6 +124,19 @@ def _lately(match: Match, now: datetime) -> Parts:
     return _stepped("week" if match[2] else "year", step, now)
 
 
+def _part_of_year(match: Match, _: datetime) -> Parts:
+    length = 3 if match[2] == "q" else 6
+    return Parts(year=int(match[1]), months=((int(match[3]) - 1) * length + 1, length))
+
+
+def _so_far(match: Match, now: datetime) -> Parts:
+    return Parts(whole=Period(period_of(_stepped(match[1], 0, now), now).first, now.date()))
+
+
+def _unclear(match: Match, _: datetime) -> Parts:
+    raise ValueError(f"{match[0]} depends on another period")
+
+
 def _decade(match: Match, _: datetime) -> Parts:
     year = int(match[1]) if len(match[1]) == 4 else 1900 + int(match[1])
     return Parts(whole=Period(date(year, 1, 1), date(year + 9, 12, 31)))
@@ -135,6 +148,8 @@ _RULES: list[tuple[str, Rule]] = [
         _YEAR + r" ?[-./] ?(\d\d?) ?[-./] ?(\d\d?)(?:t(?=\d))?",
         lambda m, _: Parts(year=int(m[1]), months=(int(m[2]), 1), day=int(m[3])),
     ),
+    (rf"{_YEAR}[-/]{_MONTH}[-/](\d\d?)", lambda m, _: replace(_month(m[2], m[3]), year=int(m[1]))),
+    (_YEAR + r"-?([qh])([1-4])", _part_of_year),
     (_YEAR + r"(0\d|1[012])([0-3]\d)", lambda m, _: _day(date(int(m[1]), int(m[2]), int(m[3])))),
     (_YEAR + r" ?[-./] ?(0?[1-9]|1[012])", lambda m, _: Parts(year=int(m[1]), months=(int(m[2]), 1))),
     (r"(0?[1-9]|1[012]) ?[-/] ?" + _YEAR, lambda m, _: Parts(year=int(m[2]), months=(int(m[1]), 1))),
@@ -145,8 +160,8 @@ _RULES: list[tuple[str, Rule]] = [
     (r"(?:the )?((?:19|20)?\d0)(?:'?s|년대)", _decade),
     (_MONTH, lambda m, _: _month(m[1])),
     (rf"{_MONTH} ?(?:the )?(\d\d?){_NTH}?{_NOT_A_QUANTITY}", lambda m, _: _month(m[1], m[2])),
-    (rf"(?<!top )(?<!last )(\d\d?){_NTH}? ?(?:of )?{_MONTH}", lambda m, _: _month(m[2], m[1])),
-    (r"(\d\d?) ?월(?: ?한 ?달|달|분)?", lambda m, _: Parts(months=(int(m[1]), 1))),
+    (rf"(?<!top )(?<!last )(?<!first )(\d\d?){_NTH}? ?(?:of )?{_MONTH}", lambda m, _: _month(m[2], m[1])),
+    (r"(\d\d?) ?월(?: ?한 ?달간?|달|분)?", lambda m, _: Parts(months=(int(m[1]), 1))),
     (r"(\d\d?) ?일자?(?! ?(?:이상|넘))", lambda m, _: Parts(day=int(m[1]))),
     (rf"the (\d\d?){_NTH}(?! [a-z]*(?:est|order|most|time)\b)", lambda m, _: Parts(day=int(m[1]))),
     (r"q([1-4])|([1-4]) ?(?:사|/4)? ?분기", lambda m, _: Parts(months=(3 * int(m[1] or m[2]) - 2, 3))),
@@ -162,9 +177,16 @@ _RULES: list[tuple[str, Rule]] = [
     ),
     (r"week (\d\d?)|(\d\d?) ?(?:주 ?차|번? ?째 ?주(?!문))", lambda m, _: Parts(week=int(m[1] or m[2]))),
     (
-        rf"({_any(STEPS)}) ?(week(?! of)|month|mnth|mo|quarter(?! of)|year|yr|분기|달(?!러)|주(?![문말소유식])|(?<!이)해)",
+        rf"({_any(STEPS)}) ?(week(?! of)|month|mnth|mo|quarter(?! of)|year|yr|분기|달(?!러)|주(?![문말소유식])|(?:(?<=[난번음])|(?<=[난번음] ))해(?![당외줘주]))",
         lambda m, now: _stepped(m[2].replace("mnth", "month"), _value(STEPS, m[1]), now),
     ),
+    (r"this(?= (?:and|or|vs\.?) last (week|month|year))", lambda m, now: _stepped(m[1], 0, now)),
+    (r"(?:the )?same (?:period|time) last year|(?:작년|전년) ?(?:같은 ?기간|동기|이맘때)", _unclear),
+    (
+        r"(?:the )?(?:week of|week (?:commencing|starting|beginning)(?: on)?|w/c)|(?<=일)의 주",
+        lambda m, _: Parts(whole_week=True),
+    ),
+    (r"earlier (?:this|in the) (week|month|year)", _so_far),
     (r"금월|당월|mtd|month to date", lambda m, now: _stepped("month", 0, now)),
     (r"전월", lambda m, now: _stepped("month", -1, now)),
     (r"(?:the )?(week|month|year) before last", lambda m, now: _stepped(m[1], -2, now)),
@@ -207,7 +229,7 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, now: _rolling(1, m[1], now),
     ),
     (
-        rf"{_RECENT} ?(?!몇 ?시){_COUNT} ?{_UNIT_KO}(?!문|에 )(?: ?{_DURING})?",
+        rf"{_RECENT} ?(?!몇 ?시){_COUNT} ?{_UNIT_KO}(?!문)(?: ?(?:{_DURING}|사이))?",
         lambda m, now: _rolling(_value(COUNTS, m[1]), m[2], now),
     ),
     (

@@ -51,6 +51,8 @@ class Parts:
     clock: float | None = None
     # "last June" and "last Friday" are over; "June" and "Friday" may be running.
     over: bool | None = None
+    # "the week of" a day.
+    whole_week: bool | None = None
     whole: Period | None = None
 
     def said(self) -> dict[str, object]:
@@ -77,6 +79,8 @@ def period_of(parts: Parts, now: datetime) -> Period:
     if parts.whole:
         return parts.whole
     first, last = _days(parts, now.date())
+    if parts.whole_week:
+        return Period(monday_of(first), monday_of(first) + 6 * DAY)
     if parts.hours is None and parts.clock is None:
         return Period(first, last)
     start, end = parts.hours or (0, 24)

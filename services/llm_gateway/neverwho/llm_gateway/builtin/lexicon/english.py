@@ -45,7 +45,7 @@ WORDS = {
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
-    "measure=total": "how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth summary summarize"
+    "measure=total": "net_(flow|change|cash_flow) cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth summary summarize"
         " summarise net grand_total",
     "measure=count": "how_many count number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
@@ -69,9 +69,9 @@ WORDS = {
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite favourite usually",
     "compare": "compare compared comparing comparison vs vs. versus against than difference differ more less higher lower"
         " increase increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer",
-    "each": "by per each every breakdown (break|broken)_down grouped group split distinct different unique",
+    "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group split distinct different unique",
     "noun=month": "month months",
-    "noun=month each": "monthly month_(by|to|on|over)_month month-by-month a_month trend over_time",
+    "noun=month each": "monthly month_(by|to|on|over)_month month-by-month a_month ",
     "noun=day": "day days",
     "noun=day each": "daily day_by_day a_day",
     "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees place places counterparty"
@@ -106,7 +106,7 @@ WORDS = {
     "log": "event events log logs syslog security_(event|events|log|logs) log_(lines|entries)",
     "login": "login logins logon logons log-in log-ins (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins"
         " signin signins auth authentication authentications",
-    "outcome=auth_failure": "fail fails failed failing failure failures unsuccessful rejected denied",
+    "outcome=auth_failure": "targeted attacked attack attacks attacking attackers attacker fail fails failed failing failure failures unsuccessful rejected denied",
     "outcome=auth_success": "successful successfully succeeded success successes accepted",
     "event=auth_failure": "(failed|wrong|bad|incorrect)_(password|passwords) password_failures brute_force brute-force"
         " failed_(attempt|attempts) auth_failure",
@@ -128,7 +128,7 @@ WORDS = {
         " (fall|falls)_under violate violates violated violation apply applies comply compliance do_you_(accept|offer|ship|charge)"
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for) lockout locked lock"
         " work works do_i_need is_there_a_(minimum|maximum|limit|fee) control controls what_does_the",
-    "general": "limit limits fee fees method methods option options process period window deadline benefit benefits expire"
+    "general": "do_you do_we does_the_company will limit limits fee fees method methods option options process period window deadline benefit benefits expire"
         " expires expiry expiration shipping delivery standard criteria threshold retention retained kept stored",
     "policy action": "cancel return delete update reset i_want_to_(cancel|return) refund_(my|me|this|it)",
     "documents": "document documents docs doc policies files manuals",
@@ -145,7 +145,13 @@ WORDS = {
     "back": "those these them they that it that_one of_(those|these|them|that|which) same instead then ones",
     "follow": "(what|how)_about and_(what|how)_about now only just also",
     "ever": "ever all_time all-time overall lifetime in_all to_date of_all_time",
-    "filler": "a an the is are am be being do does done doing has have having will would could can you your u me we us our"
+    "single": "single in_one_go at_once at_one_time individual",
+    "sum": "amount value",
+    "trend": "trend trends over_time timeline",
+    "applies": "(fall|falls)_under violate violates violated (relevant|related|applicable) covers cover",
+    "recently": "recent recently lately",
+    "yes_no": "is has was did",
+    "filler": "say says said means other else down break he she among a an the is are am be being do does done doing has have having will would could can you your u me we us our"
         " there there's here this its it's that's in into with within during over across about around up out off so far"
         " please pls plz kindly tell let know want wanted wanna like need get got gotten give go went make made place placed"
         " placing put take took run ran use used all everything anything something some whole entire full complete"
