@@ -94,7 +94,9 @@ class Amounts:
             return readings[""]
         if self._mark is None:
             self._mark, self._witness = self._decide(cell)
-        if self._mark in readings:
+        # One mistyped 4,50 must not turn 32,000 won into 32.
+        doubtful = self._mark == "comma" and not self._given and "point" in readings and "," in cell
+        if self._mark in readings and not (doubtful and self._whole()):
             return readings[self._mark]
         if self._given:
             raise BadRow(f"{shown(cell)} is not a number with a decimal {self._given}")

@@ -1,6 +1,7 @@
 """What all kinds of cell share: how one is refused, remembered, and read as an id or as text."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -44,7 +45,13 @@ def shown(value: str) -> str:
 
 def fold(text: str) -> str:
     """A name or a keyword without its case, spacing, punctuation or umlauts."""
-    text = text.casefold().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    text = (
+        unicodedata.normalize("NFKC", text)
+        .casefold()
+        .replace("ä", "ae")
+        .replace("ö", "oe")
+        .replace("ü", "ue")
+    )
     return re.sub(r"[\W_]+", "", text)
 
 
@@ -59,6 +66,8 @@ def plain(cell: str) -> str:
 def identifier(cell: str, field: str, limit: int = 256) -> str:
     """`17850.0` is 17850, and `007` stays `007`."""
     value = plain(cell)
+    if value.isalnum() and len(value) <= limit:
+        return value
     if whole := re.fullmatch(r"(0|[1-9]\d*)[.,]0{1,2}|'(\d+)", value):
         value = whole[1] or whole[2]
     if re.fullmatch(r"\d[.,]\d+[eE]\+\d+|\d[eE]\+\d+", value):

@@ -1,6 +1,7 @@
 """Which column holds which field."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -34,11 +35,13 @@ class Vocabulary:
     never_guessed: Sequence[str] = ()
     # Pairs of (sign, name, meaning): beside a column called `sign`, `name` stands for `meaning`.
     dialects: Sequence[tuple[str, str, str]] = ()
+    # Where a subtotal that repeats the date or the order number says what it is.
+    subtotal_labels: Sequence[str] = ()
 
 
 def split_name(header: str) -> tuple[str, str]:
     """A column's folded name and the currency that it states, as in "Betrag (€)" or "amount_usd"."""
-    header = header.strip()[:200]
+    header = unicodedata.normalize("NFKC", header.strip()[:200])
     found = _BRACKETED.fullmatch(header) or re.fullmatch(r"(.+?)(?: in)?[ _]([^ _]+)", header)
     if found and (currency := currency_sign(re.sub(r"^(단위 ?:?|in )", "", found[2]))):
         return fold(found[1]), currency
@@ -114,5 +117,6 @@ def check_fields(vocabulary: Vocabulary, mapped: Mapping[str, str]) -> None:
     for field in mapped:
         if field not in vocabulary.names:
             raise Undecided(
-                f"{vocabulary.kind} have no field {shown(field)}; give --map one of {', '.join(vocabulary.names)}"
+                f"{vocabulary.kind} have no field {shown(field)}; "
+                f"give --map one of {', '.join(vocabulary.names)}"
             )

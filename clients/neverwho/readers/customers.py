@@ -17,12 +17,12 @@ CUSTOMERS = Vocabulary(
         "owner": f"{OWNER_IDS} | id 아이디 | {EMAILS} customer user username 고객 kunde",
         "first_name": "firstname givenname namefirstname vorname",
         "last_name": "lastname surname familyname namelastname nachname",
-        "name": "name customername fullname displayname membername 이름 고객명 성명 회원명 고객이름 kundenname "
-        "customer 고객 kunde",
-        "grade": "grade tier membership membershipgrade membershiplevel membershiptier loyaltytier level rank "
-        "등급 회원등급 고객등급 멤버십 멤버십등급 stufe kundenstufe kundengruppe",
-        "points": "points point loyaltypoints rewardpoints pointbalance pointsbalance mileage 포인트 보유포인트 "
-        "적립포인트 잔여포인트 적립금 마일리지 punkte bonuspunkte treuepunkte punktestand",
+        "name": "name customername fullname displayname membername 이름 고객명 성명 회원명 고객이름 "
+        "kundenname customer 고객 kunde",
+        "grade": "grade tier membership membershipgrade membershiplevel membershiptier loyaltytier level "
+        "rank 등급 회원등급 고객등급 멤버십 멤버십등급 stufe kundenstufe kundengruppe",
+        "points": "points point loyaltypoints rewardpoints pointbalance pointsbalance mileage 포인트 "
+        "보유포인트 적립포인트 잔여포인트 적립금 마일리지 punkte bonuspunkte treuepunkte punktestand",
     },
     required=[["owner"], ["name", "first_name", "last_name", "grade", "points"]],
     never_guessed=["owner"],

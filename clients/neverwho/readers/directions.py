@@ -25,7 +25,9 @@ _KINDS = (
     (_PURCHASE, re.compile(r"^(purchase|sale|charge|구매)$")),
     (_PAYMENT, re.compile(r"결제|승인|^(사용|송금|payment|cardpayment|fee|lastschrift|kartenzahlung)$")),
 )
-_NOT_BOOKED = re.compile(r"pending|declined|failed|rejected|reverted|vorgemerkt|abgelehnt|실패|거절|대기")
+_NOT_BOOKED = re.compile(
+    r"pending|declined|failed|rejected|reverted|vorgemerkt|abgelehnt|실패|거절|(?<!매입)대기"
+)
 _CARD_AMOUNT = re.compile(r"이용|승인|결제|사용|청구")
 _CARD_MERCHANT = re.compile(r"가맹점|이용하신곳|사용처|이용처")
 
@@ -72,6 +74,9 @@ class Directions:
             f"nothing says whether {shown(name)} is money in or out; "
             f"give --map withdrawal={name}, --map deposit={name} or --map type=COLUMN"
         )
+
+    def is_reversal(self, words: str, status: str) -> bool:
+        return _kind(words) == _REVERSAL or self._is_cancelled(status)
 
     def is_booked(self, status: str) -> bool:
         return not _NOT_BOOKED.search(fold(status))

@@ -1,12 +1,11 @@
 """Security events from logs."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from neverwho.readers.attempts import Told, count_once
 from neverwho.readers.cells import BadRow, Memo, Undecided, fold
 from neverwho.readers.dates import Dates
 from neverwho.readers.errors import ReadError
@@ -20,9 +19,7 @@ from neverwho.v1.retrieval_pb2 import Event
 # "message repeated N times" adds at most this many events for a line, and for a file.
 MAX_REPEATS = 10_000
 MAX_REPEATS_IN_FILE = 1_000_000
-# How far apart the lines that tell of one attempt may be.
-_PAIR_LINES = 2000
-_PAIR_SECONDS = 60
+_MAX_HOSTS = 10_000
 
 _REPEATED = re.compile(r"message repeated (\d{1,18}) times?: \[ ?(.*)\]", re.S)
 _LAST_REPEATED = re.compile(r"(?:--- )?last message repeated (\d{1,18}) times?(?: ---)?")
@@ -40,21 +37,11 @@ _STATED_TYPES = {
         "session_open": r"session(open|start)",
         "session_close": r"session(close|end)|logout|logoff|로그아웃|abmeld",
         "privilege_use": r"privilege|sudo|권한(상승|사용)",
-        "account_change": r"(account|user|password)(change|add|creat|delet|modif)|(계정|비밀번호)(변경|생성|삭제)",
+        "account_change": r"(account|user|password)(change|add|creat|delet|modif)"
+        r"|(계정|비밀번호)(변경|생성|삭제)",
         "firewall_block": r"(firewall|fw)(block|drop|deny)|방화벽차단",
     }.items()
 }
-
-
-@dataclass(eq=False, slots=True)
-class _Told:
-    """An event, how often it happened, and what ties it to other lines about the same attempt."""
-
-    event: Event
-    count: int
-    pid: str
-    meaning: Meaning
-    paired_voices: set[int] = field(default_factory=set)
 
 
 def read_events(
@@ -64,19 +51,19 @@ def read_events(
     if options.year is not None and not 1970 <= options.year < 2200:
         raise ReadError(f"--year {options.year} is not a year of a log; give four digits, as 2026")
     spare = MAX_REPEATS_IN_FILE
-    for told in _count_once(_read(path, options, report, now or datetime.now(UTC))):
+    for told in count_once(_read(path, options, report, now or datetime.now(UTC))):
         yield told.event
         if told.count > 1:
             extra = min(told.count - 1, MAX_REPEATS - 1, spare)
             spare -= extra
             if extra < told.count - 1:
                 report.note(
-                    f"Repeats past {MAX_REPEATS:,} for a line or {MAX_REPEATS_IN_FILE:,} for the file were left out."
+                    f"Repeats past {MAX_REPEATS:,} a line or {MAX_REPEATS_IN_FILE:,} a file were left out."
                 )
             yield from (Event.FromString(told.event.SerializeToString()) for _ in range(extra))
 
 
-def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> Iterator[_Told]:
+def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> Iterator[Told]:
     log = Log(path, options, report)
     dates = Dates(options.date_order, log.dates, log.language)
     years = Years(options.year, log.dates, now)
@@ -90,9 +77,7 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
             if stamp := YEARLESS.fullmatch(entry.date):
                 moment = years.date(stamp)
                 if not dated_any and options.year is None:
-                    report.note(
-                        f"The log has no years, and was read as starting in {years.first}; see --year."
-                    )
+                    report.note(f"The log has no years. It was read from {years.first} on; see --year.")
                 dated_any = True
             elif entry.date:
                 moment = dates.at(entry.date, entry.time)
@@ -107,16 +92,15 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
         if not moment:
             undated.append(entry)
             continue
-        host = (
-            entry.host if entry.date and (entry.host or entry.program or log.is_table) else entry.host or host
-        )
+        if entry.host or (entry.date and not _LAST_REPEATED.fullmatch(entry.message)):
+            host = entry.host
         for each in (*undated, entry):
             count = 1
             if repeated := _REPEATED.fullmatch(each.message):
                 count, each = int(repeated[1]), each._replace(message=repeated[2])
             elif (repeated := _LAST_REPEATED.fullmatch(each.message)) and host in latest:
                 count, each = int(repeated[1]), latest[host]
-            if len(latest) > _PAIR_LINES:
+            if len(latest) > _MAX_HOSTS:
                 latest.clear()
             latest[host] = each
             yield _tell(each, moment, host, count, stated_types[each.event_type + each.outcome])
@@ -128,7 +112,7 @@ def _stated_type(words: str) -> str:
     return next((name for name, found in _STATED_TYPES.items() if found.search(key)), "")
 
 
-def _tell(entry: Entry, moment: str, host: str, count: int, stated_type: str) -> _Told:
+def _tell(entry: Entry, moment: str, host: str, count: int, stated_type: str) -> Told:
     # A line that was not understood may be the tail of another, and so anybody's words.
     meant = meaning(entry.program, entry.message) if entry.date or entry.program else Meaning("other")
     event = Event(
@@ -140,45 +124,4 @@ def _tell(entry: Entry, moment: str, host: str, count: int, stated_type: str) ->
         source_address=(entry.source_address or meant.source_address)[:256],
         message=(entry.message or f"{entry.event_type} {entry.outcome}".strip())[:65536],
     )
-    return _Told(event, count, entry.pid, meant)
-
-
-def _count_once(stream: Iterable[_Told]) -> Iterator[_Told]:
-    """Where sshd and PAM both tell of one failed attempt, PAM's line becomes a plain event."""
-    window: deque[tuple[_Told, list[tuple[str, str, str]]]] = deque()
-    recent: dict[tuple[str, str, str], deque[_Told]] = {}
-    for told in stream:
-        keys = []
-        if told.meaning.event_type == "auth_failure":
-            host = told.event.host
-            keys = [(host, "pid", told.pid)] if told.pid else []
-            keys.append((host, "address", told.event.source_address))
-            for key in keys:
-                others = recent.setdefault(key, deque(maxlen=32))
-                for other in reversed(others):
-                    _pair(told, other)
-                others.append(told)
-        window.append((told, keys))
-        if len(window) > _PAIR_LINES:
-            oldest, keys = window.popleft()
-            for key in keys:
-                if recent[key][-1] is oldest:
-                    del recent[key]
-            yield oldest
-    yield from (told for told, _ in window)
-
-
-def _pair(one: _Told, other: _Told) -> None:
-    a, b = one.meaning, other.meaning
-    if a.voice == b.voice or b.voice in one.paired_voices or a.voice in other.paired_voices:
-        return
-    if not (one.pid and one.pid == other.pid):
-        if one.pid and other.pid and not (a.forked or b.forked):
-            return
-        if a.login_name and b.login_name and a.login_name != b.login_name:
-            return
-    first, second = (datetime.fromisoformat(told.event.occurred_at) for told in (one, other))
-    if bool(first.tzinfo) == bool(second.tzinfo) and abs((first - second).total_seconds()) <= _PAIR_SECONDS:
-        one.paired_voices.add(b.voice)
-        other.paired_voices.add(a.voice)
-        (one if a.voice > b.voice else other).event.event_type = "other"
+    return Told(event, count, entry.pid, meant)

@@ -8,12 +8,15 @@ that the name cannot reach.
 import re
 from typing import NamedTuple
 
+PAM_VOICE = 2
+
 
 class Meaning(NamedTuple):
     event_type: str
     login_name: str = ""
     source_address: str = ""
-    # One failed attempt is told by up to four voices. The lowest that tells it is counted.
+    # One failed attempt may be told by the program (0), by sshd quoting PAM (1), by pam_unix (2)
+    # and by another PAM module (3). The lowest that tells it is counted.
     voice: int = 0
     # PAM runs in a process of its own for this attempt, so process ids do not tie its lines together.
     forked: bool = False
@@ -24,14 +27,14 @@ _PORT = r" port \d+(?: ssh2)?"
 _SSHD = (
     ("auth_failure", 0, rf"Failed (?:password|(?P<forked>keyboard-interactive)\S*) for "
      rf"(?:invalid user |illegal user )?(?P<login>.*){_FROM}(?:{_PORT})?"),
-    ("auth_failure", 1, rf"(?P<forked>error): PAM: (?:Authentication failure|User not known to the underlying "
-     rf"authentication module) for (?:illegal user )?(?P<login>.*){_FROM}"),
+    ("auth_failure", 1, rf"(?P<forked>error): PAM: (?:Authentication failure|User not known to the "
+     rf"underlying authentication module) for (?:illegal user )?(?P<login>.*){_FROM}"),
     ("auth_success", 0, rf"Accepted \S+ for (?P<login>\S+){_FROM}(?: .*)?"),
     ("invalid_user", 0, rf"(?:Invalid|Illegal) user (?P<login>.*){_FROM}(?: port \d+)?"),
     ("other", 0, rf"Failed none for (?:invalid user )?(?P<login>.*){_FROM}{_PORT}"),
     ("other", 0, r"(?:error: )?(?:Received disconnect from|Did not receive identification string from"
-     r"|Connection (?:closed by|reset by|from)|Disconnected from) (?P<address>[\d.]+|[\da-f]*:[\da-f:.]*[\da-f])"
-     r"(?:[: ].*)?"),
+     r"|Connection (?:closed by|reset by|from)|Disconnected from) "
+     r"(?P<address>[\d.]+|[\da-f]*:[\da-f:.]*[\da-f])(?:[: ].*)?"),
 )  # fmt: skip
 _ACCOUNTS = (
     ("account_change", 0, r"new (?:user|account): name=(?P<login>[^,]*).*"),
@@ -49,7 +52,8 @@ _BY_PROGRAM = {
         ("privilege_use", 0, r"(?:\(to \S+\)|Successful su for \S+ by) (?P<login>\S+)(?: .*)?"),
     ),
     "login": (
-        ("auth_failure", 0, r"FAILED LOGIN \(\d+\) on '[^']*'(?: from '(?P<address>[^']*)')? FOR '(?P<login>.*)',.*"),
+        ("auth_failure", 0, r"FAILED LOGIN \(\d+\) on '[^']*'(?: from '(?P<address>[^']*)')?"
+         r" FOR '(?P<login>.*)',.*"),
         ("auth_failure", 0, r"FAILED LOGIN \d+ FROM (?P<address>\S+) FOR (?P<login>[^,]*),.*"),
         ("auth_success", 0, r"(?:(?P<login>ROOT) LOGIN +(?:on|ON) .*|LOGIN ON \S+ BY (?P<name>\S+).*)"),
     ),
@@ -102,4 +106,4 @@ def _pam(program: str, module: str, message: str) -> Meaning:
     login = (after if rest else before).partition("user=" if rest else " user=")[2]
     if " rhost=" in rest and not program.startswith("sshd"):
         address = login = ""
-    return Meaning("auth_failure", login, address, 2 if module == "pam_unix" else 3)
+    return Meaning("auth_failure", login, address, PAM_VOICE + (module != "pam_unix"))

@@ -17,15 +17,18 @@ from neverwho.readers.text import TextFile
 EVENTS = Vocabulary(
     "events",
     {
-        "date": "realtimetimestamp occurredat timestamp datetime eventtime timegenerated timecreated createdat "
-        "ts date 발생일시 발생시각 일시 날짜 일자 접속일시 zeitstempel zeitpunkt datum time 발생시간 시각 시간 zeit",
+        "date": "realtimetimestamp occurredat timestamp datetime eventtime timegenerated timecreated "
+        "createdat ts date 발생일시 발생시각 일시 날짜 일자 접속일시 zeitstempel zeitpunkt datum time "
+        "발생시간 시각 시간 zeit",
         "host": "hostname host computer server machine device 호스트 호스트명 서버 서버명 장비 rechner",
         "program": "syslogidentifier program appname app application processname process service ident comm "
         "프로그램 프로세스 서비스 programm dienst",
         "pid": "pid syslogpid procid processid processpid",
-        "message": "message msg log text description details detail content 메시지 내용 설명 nachricht meldung",
+        "message": "message msg log text description details detail content 메시지 내용 설명 nachricht "
+        "meldung",
         "time": "time 발생시간 시각 시간 uhrzeit zeit",
-        "event_type": "eventtype event eventaction eventname type action 이벤트유형 이벤트 유형 구분 ereignis typ",
+        "event_type": "eventtype event eventaction eventname type action 이벤트유형 이벤트 유형 구분 "
+        "ereignis typ",
         "outcome": "outcome eventoutcome result status success 결과 상태 ergebnis",
         "login_name": "loginname username user login account userid 계정 사용자 사용자명 사용자id 아이디 "
         "benutzer benutzername",
@@ -90,7 +93,7 @@ class Log:
         number = 0
         for block in self._text.blocks():
             # A lone CR ends no line in a file that has LFs: it could start a forged one.
-            for line in block.removesuffix("\n").split("\n" if "\n" in block else "\r"):
+            for line in block.removesuffix("\n").split("\n" if number or "\n" in block else "\r"):
                 number += 1
                 if line := line.rstrip():
                     entry = self._from_json(line) if line[0] == "{" else parse_line(line)

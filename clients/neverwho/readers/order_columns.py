@@ -21,27 +21,27 @@ ORDERS = Vocabulary(
         "주문코드 bestellid auftragsnummer auftragsnr | invoiceno invoicenumber invoiceid invoice "
         "rechnungsnummer rechnungsnr | order bestellung | id",
         "owner": f"{OWNER_IDS} | {EMAILS} customer user username client buyer 고객 회원 아이디 kunde",
-        "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 bestelldatum "
-        "auftragsdatum | createdat placedat purchasedate purchasedat 구매일 구매일시 구매일자 kaufdatum | date "
-        "datetime invoicedate datecreated created 날짜 일자 일시 datum rechnungsdatum | paidat 결제일시 결제일 "
-        "결제일자 거래일시 거래일 timestamp",
+        "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 "
+        "bestelldatum auftragsdatum | createdat placedat purchasedate purchasedat 구매일 구매일시 구매일자 "
+        "kaufdatum | date datetime invoicedate datecreated created 날짜 일자 일시 datum rechnungsdatum | "
+        "paidat 결제일시 결제일 결제일자 거래일시 거래일 timestamp",
         "time": "time ordertime 주문시간 주문시각 시간 시각 uhrzeit",
         "status": "status orderstatus financialstatus 주문상태 상태 진행상태 처리상태 bestellstatus "
         "paymentstatus 결제상태 zahlungsstatus",
-        "fulfilment": "fulfillmentstatus fulfilmentstatus shippingstatus deliverystatus 배송상태 lieferstatus "
-        "versandstatus",
+        "fulfilment": "fulfillmentstatus fulfilmentstatus shippingstatus deliverystatus 배송상태 "
+        "lieferstatus versandstatus",
         "cancelled_at": "cancelledat canceledat 취소일 취소일시",
         "currency": CURRENCIES,
         "product": "product productname lineitemname itemname item producttitle itemtitle itemproduct "
         "itemproductname 상품명 상품 제품명 제품 품목명 품목 품명 주문상품 produkt produktname "
         "artikelbezeichnung artikelname artikel bezeichnung description itemdescription items products title "
         "beschreibung",
-        "sku": "sku lineitemsku itemsku stockcode productcode productid itemid itemcode itemproductid 상품코드 "
-        "상품번호 품목코드 artikelnummer artikelnr",
+        "sku": "sku lineitemsku itemsku stockcode productcode productid itemid itemcode itemproductid "
+        "상품코드 상품번호 품목코드 artikelnummer artikelnr",
         "quantity": "quantity qty lineitemquantity itemquantity itemqty quantityordered units 수량 주문수량 "
         "구매수량 개수 menge anzahl stueckzahl",
-        "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 einzelpreis "
-        "stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
+        "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 "
+        "einzelpreis stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
         "total": f"{_ORDER_TOTALS} | total totalamount totalprice 총액 총금액 합계 합계금액 gesamt "
         "gesamtbetrag gesamtpreis gesamtsumme summe",
         "amount": f"{_LINE_AMOUNTS} | 결제금액 실결제금액 amountpaid paidamount | amount 금액 betrag | "
@@ -50,6 +50,7 @@ ORDERS = Vocabulary(
     },
     required=[["order_id"], ["owner"], ["amount", "total", "unit_price"]],
     never_guessed=["owner", "order_id", "amount", "total"],
+    subtotal_labels=["product", "sku", "status"],
     dialects=[("lineitemname", "name", "ordernumber"), ("financialstatus", "name", "ordernumber")],
 )
 

@@ -68,17 +68,21 @@ class _Reader:
         )
         order: _Order | None = None
         head: tuple[str, ...] = ()
-        last_sign = number = owner = status = broken = ""
+        last_sign = number = owner = status = ""
+        skipped_before = 0
         for line, cells in rows:
             try:
-                if changed := cells[5:] != head:
+                if changed := (own := cells[5:]) != head:
                     head = ()
                     number, owner, continues = self._whose(cells, number, owner)
-                    if continues and number == broken:
-                        raise BadRow(f"it continues order {shown(number)}, whose first line was skipped")
-                    broken = "" if continues else number
+                    if continues:
+                        own = ()
+                        if report.skipped_count != skipped_before:
+                            raise BadRow("it continues a line that was left out")
+                    else:
+                        skipped_before = report.skipped_count
                 if not owner:
-                    head, broken = cells[5:], ""
+                    head = own
                     report.without_owner += 1
                     continue
                 quantity, amount, sign = prices[cells[2:5]]
@@ -87,7 +91,7 @@ class _Reader:
                     known = order if order and order.is_open(number, owner) else None
                     part = known or _Order(number, owner)
                     status = self._fill(part, cells[7:], sign, priced=bool(amount))
-                    head, last_sign, broken = cells[5:], sign, ""
+                    head, last_sign = own, sign
                     if order and not known:
                         yield order.finish()
                     order = part
@@ -95,6 +99,7 @@ class _Reader:
                     raise BadRow("it has no amount")
             except (BadRow, Undecided) as error:
                 records.refuse(line, error)
+                head = ()
                 continue
             if product or amount or sku:
                 order.add(product=product, sku=sku, quantity=quantity, amount=amount)
@@ -155,7 +160,8 @@ class _Reader:
         total, refunded = money.amounts.read[total_cell], money.amounts.read[refunded_cell]
         total_text = decimal_text(total.value) if total else ""
         refunded_text = decimal_text(refunded.value.copy_abs()) if refunded and refunded.value else ""
-        if not (priced or total or order.total or (self._total_field in self._records and not moment)):
+        stated_elsewhere = self._total_field in self._records and "date" in self._records and not moment
+        if not (priced or total or order.total or stated_elsewhere):
             raise BadRow("it has no amount")
         if total and order.total and Decimal(order.total) != total.value:
             raise BadRow(f"the order's total is {total_text} here and {order.total} above")

@@ -21,13 +21,14 @@ MAX_TITLE_ROWS = 100
 # No shop, product or person is called one of these, whereas Total sells petrol.
 _SUBTOTALS = frozenset({"합계", "소계", "총계", "총합계", "합 계", "소 계", "Subtotal", "Zwischensumme"})
 _SUM_WORDS = (
-    r"(?:grand |sub-? ?)?totals?|sum|(?:opening|closing|beginning|ending) balance|(?:zwischen|gesamt|end)?summe"
-    r"|gesamt(?:betrag)?|(?:anfangs|end)?saldo|kontostand|\w{0,4}(?:합 ?계|소 ?계|총 ?계|누계)|[일월]?계|총액"
+    r"(?:grand |sub-? ?)?totals?|sum|(?:opening|closing|beginning|ending) balance"
+    r"|(?:zwischen|gesamt|end)?summe|gesamt(?:betrag)?|(?:anfangs|end)?saldo|kontostand"
+    r"|\w{0,4}(?:합 ?계|소 ?계|총 ?계|누계)|[일월]?계|총액"
 )
 _HOLDS_SUM = re.compile(rf"(?:^|[\s\[(<])(?:{_SUM_WORDS})(?:$|[\s:(\])>])", re.I)
 _IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
 _COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
-_REMARK = re.compile(r"[※*(]|#\s|[-=_]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
+_REMARK = re.compile(r"[※*(]|#\s|[-=_`]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
 
 
 class _Found(NamedTuple):
@@ -119,7 +120,8 @@ class Records:
         # The column that every true row fills. A row that repeats it needs no second look.
         anchor = next(index[field] for field in self._vocabulary.required[0] if field in index)
         last = None
-        no_subtotal = _SUBTOTALS.isdisjoint
+        labels = [index[field] for field in self._vocabulary.subtotal_labels if field in index]
+        balance = index.get("balance")
         rows = self._table()
         next(line for line, _ in rows if line == self.header_line)
         for line, cells in rows:
@@ -132,13 +134,19 @@ class Records:
                     refuse(self.path, line, BadRow(cause), report, skip=skip)
                     continue
                 cells = cells[:width] + [""] * (width - len(cells))
-            if cells[anchor] != last or not no_subtotal(cells):
+            if cells[anchor] != last:
                 if not self._is_data(line, cells, anchor, report):
                     continue
                 last = cells[anchor] or None
-            cells.append("")
-            report.lines += 1
-            yield line, pick(cells)
+            for label in labels:
+                # A sender can write anything in a memo, but a subtotal has no balance.
+                if cells[label] in _SUBTOTALS and (balance is None or not cells[balance]):
+                    report.subtotal_rows += 1
+                    break
+            else:
+                cells.append("")
+                report.lines += 1
+                yield line, pick(cells)
 
     def _is_data(self, line: int, cells: list[str], anchor: int, report: Report) -> bool:
         filled = list(filter(None, map(str.strip, cells)))
@@ -150,7 +158,7 @@ class Records:
             subtotal = bool(_HOLDS_SUM.search(key))
         else:
             subtotal = bool(_HOLDS_SUM.search(first)) or any(_IS_SUM.fullmatch(c[:100]) for c in filled)
-        if subtotal or not _SUBTOTALS.isdisjoint(cells):
+        if subtotal:
             report.subtotal_rows += 1
             return False
         if len(filled) == 1 and len(cells) > 2 and _REMARK.match(first):

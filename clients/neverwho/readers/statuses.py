@@ -11,7 +11,8 @@ _STATUSES = {
     status: re.compile(pattern)
     for status, pattern in {
         # Asking for something, or being refused it, is not getting it.
-        "other": r"(cancel|return|refund)\w*(request|pending|reject|denied|declined)|pending(cancel|return|refund)"
+        "other": r"(cancel|return|refund)\w*(request|pending|reject|denied|declined)"
+        r"|pending(cancel|return|refund)"
         r"|^(not|un|non|nicht)(deliver|cancel|refund|return|zugestellt|geliefert)|fail|exchange|outofstock"
         r"|(취소|반품|환불)(요청|신청|접수|대기|거부|철회|불가|중|진행|처리중)|교환|실패|미배송|beantragt",
         "partly_refunded": r"part(ial|ially|ly)?(refund|return|cancel)|(부분|일부)(환불|취소|반품)"
@@ -19,8 +20,10 @@ _STATUSES = {
         "refunded": r"refund|환불|erstattet",
         "returned": r"return|반품|반송|retour|zurueck",
         "cancelled": r"cancel|void|취소|storn|abgebrochen",
-        "pending": r"unpaid|notpaid|pending|awaitingpayment|onhold|^(new|open|created|placed|ordered|authorized)$"
-        r"|(입금|결제|주문|승인)대기|미결제|미입금|입금전|접수|주문완료|^대기|offen|ausstehend|unbezahlt|nichtbezahlt",
+        "pending": r"unpaid|notpaid|pending|awaitingpayment|onhold"
+        r"|^(new|open|created|placed|ordered|authorized)$"
+        r"|(입금|결제|주문|승인)대기|미결제|미입금|입금전|접수|주문완료|^대기"
+        r"|offen|ausstehend|unbezahlt|nichtbezahlt",
         "preparing": r"prepar|process|pack|unfulfilled|unshipped|not(yet)?shipped|awaiting|readyto|confirmed"
         r"|준비|처리중|(배송|발송|출고)(대기|전|예정)|주문확인|발주확인|bearbeitung|nichtvers",
         "shipped": r"shipped|shipping|transit|dispatched|outfordelivery|delivering|^fulfilled|^sent"

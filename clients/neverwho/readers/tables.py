@@ -27,7 +27,7 @@ MAX_WHOLE_CHARS = 128 << 20
 # Each call reads the table again from its start.
 Table = Callable[[], Iterator[Row]]
 
-_JSON = json.JSONDecoder(parse_float=Native, parse_int=Native, parse_constant=lambda _: None)
+_JSON = json.JSONDecoder(parse_float=Native, parse_int=Native, parse_constant=str)
 
 
 def read_table(path: Path, encoding: str | None = None, sheet: str | None = None) -> Iterator[Row]:

@@ -54,7 +54,8 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
 class TextFile:
     """A text file, plain or gzip, that can be read more than once in flat memory.
 
-    With `lenient`, as for logs, bytes that do not decode are replaced and NULs are dropped.
+    With `lenient`, as for logs, bytes that do not decode are replaced, NULs are dropped,
+    and only LF ends a block.
     """
 
     def __init__(self, path: Path, encoding: str | None = None, *, lenient: bool = False) -> None:
@@ -71,8 +72,8 @@ class TextFile:
         """Runs of whole lines. With `whole`, a line of any length comes in parts."""
         with open_bytes(self.path) as file:
             limit = _unpacked_limit(self.path)
-            errors = "replace" if self._lenient else "strict"
-            text = io.TextIOWrapper(file, self.encoding, errors, newline="")  # type: ignore[type-var]
+            errors, newline = ("replace", "\n") if self._lenient else ("strict", "")
+            text = io.TextIOWrapper(file, self.encoding, errors, newline)  # type: ignore[type-var]
             try:
                 while block := text.read(_BLOCK):
                     rest = text.readline(MAX_LINE_CHARS)
@@ -111,8 +112,13 @@ def _known(encoding: str) -> str:
 
 
 def _detect(file: io.BufferedIOBase, limit: int = MAX_UNPACKED_BYTES) -> str:
-    best = from_bytes(_sample(file, limit), cp_isolation=_ENCODINGS, threshold=10.0).best()
-    return best.encoding if best else "utf_8"
+    matches = from_bytes(_sample(file, limit), cp_isolation=_ENCODINGS, threshold=10.0)
+    # Bytes are all but never valid UTF-8 by chance, so it outranks whatever merely looks more like prose.
+    return (
+        min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+        if matches
+        else "utf_8"
+    )
 
 
 def _sample(file: io.BufferedIOBase, limit: int) -> bytes:

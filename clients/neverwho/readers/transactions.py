@@ -19,41 +19,45 @@ TRANSACTIONS = Vocabulary(
     "transactions",
     {
         "date": "occurredat transactiondate transactiondatetime transdate txndate date datetime timestamp "
-        "거래일시 거래일자 거래일 거래날짜 이용일시 이용일자 이용일 승인일시 승인일자 승인일 사용일자 사용일 "
-        "결제일시 결제일자 결제일 일시 날짜 일자 buchungstag buchungsdatum buchung datum bookingdate "
-        "postingdate posteddate postdate completeddate createdat belegdatum valuedate wertstellung valuta time",
+        "거래일시 거래일자 거래일 거래날짜 이용일시 이용일자 이용일 승인일시 승인일자 승인일 사용일자 "
+        "사용일 결제일시 결제일자 결제일 일시 날짜 일자 buchungstag buchungsdatum buchung datum "
+        "bookingdate postingdate posteddate postdate completeddate createdat belegdatum valuedate "
+        "wertstellung valuta time",
         "time": "time transactiontime 거래시간 거래시각 이용시간 승인시간 승인시각 시간 시각 uhrzeit",
         "owner": f"{OWNER_IDS} customer",
-        "withdrawal": "withdrawal withdrawals withdrawalamount withdrawalamt debit debits debitamount moneyout "
-        "paidout out outflow expense 출금 출금액 출금금액 찾으신금액 지급금액 지급액 지급 지출 지출금액 "
-        "보낸금액 soll ausgang ausgaben belastung",
-        "deposit": "deposit deposits depositamount depositamt credit credits creditamount moneyin paidin in "
-        "inflow income 입금 입금액 입금금액 맡기신금액 수입 수입금액 받은금액 haben eingang einnahmen gutschrift",
+        "withdrawal": "withdrawal withdrawals withdrawalamount withdrawalamt debit debits debitamount "
+        "moneyout paidout out outflow expense 출금 출금액 출금금액 찾으신금액 지급금액 지급액 지급 지출 "
+        "지출금액 보낸금액 soll ausgang ausgaben belastung",
+        "deposit": "deposit deposits depositamount depositamt credit credits creditamount moneyin paidin "
+        "in inflow income 입금 입금액 입금금액 맡기신금액 수입 수입금액 받은금액 haben eingang einnahmen "
+        "gutschrift",
         "amount": "amount transactionamount 거래금액 금액 betrag umsatz | 국내이용금액 이용금액 | 승인금액 "
         "사용금액 | 결제금액 | 입출금액 청구금액 value",
         "type": "direction debitcredit creditdebit drcr crdr 입출금구분 입출구분 입출금 수입지출 sollhaben "
         "sollhabenkennzeichen sh type transactiontype txntype 구분 거래구분 거래유형 유형 타입 종류 거래종류 "
         "승인구분 umsatztyp typ art umsatzart",
-        "status": "status state 상태 결제상태 거래상태 승인상태 취소여부 info",
+        "status": "status state 상태 결제상태 거래상태 승인상태 취소여부",
         "currency": CURRENCIES,
         "payee": "zahlungsempfaengerin zahlungsempfaenger empfaenger payee recipient 받는분 받는사람 수취인",
         "payer": "zahlungspflichtiger auftraggeber payer sender 보낸분 보낸사람 입금자 입금자명",
-        "counterparty": "counterparty counterpartyname merchant merchantname vendor 거래처 거래처명 거래상대 "
-        "거래상대방 상대방 상대 가맹점명 가맹점 이용가맹점 이용가맹점명 이용하신곳 사용처 이용처 보낸분받는분 "
-        "받는분보낸분 의뢰인수취인 auftraggeberempfaenger beguenstigterzahlungspflichtiger "
-        "beguenstigterauftraggeber namezahlungsbeteiligter partnername name 기재내용 거래내용 내용 거래내역 "
-        "내역 거래기록사항 상품명",
+        "counterparty": "counterparty counterpartyname merchant merchantname vendor 거래처 거래처명 "
+        "거래상대 거래상대방 상대방 상대 가맹점명 가맹점 이용가맹점 이용가맹점명 이용하신곳 사용처 이용처 "
+        "보낸분받는분 받는분보낸분 의뢰인수취인 auftraggeberempfaenger beguenstigterzahlungspflichtiger "
+        "beguenstigterauftraggeber namezahlungsbeteiligter partnername name 기재내용 거래내용 내용 "
+        "거래내역 내역 거래기록사항 상품명",
         "memo": "memo description transactiondescription narration narrative particulars details note notes "
         "메모 적요 송금메시지 송금메모 거래기록사항 비고 설명 verwendungszweck beschreibung buchungstext",
         "account": "account accountname accountnumber accountno accountid cardno cardnumber cardmember 계좌 "
         "계좌명 계좌번호 이용카드 카드명 카드번호 auftragskonto ibanauftragskonto konto",
         "reference": "transactionid txnid txid transactionnumber transactionno reference referencenumber "
         "referenceno refno ref 거래번호 거래id 거래고유번호 승인번호 주문번호 transaktionsid referenz id",
-        "balance": "balance runningbalance runningbal closingbalance balanceafter 잔액 거래후잔액 남은금액 잔고 "
-        "saldo saldonachbuchung kontostand",
+        "balance": "balance runningbalance runningbal closingbalance balanceafter 잔액 거래후잔액 남은금액 "
+        "잔고 saldo saldonachbuchung kontostand",
     },
     required=[["date"], ["amount", "withdrawal", "deposit"], ["owner"]],
     never_guessed=["owner", "amount", "withdrawal", "deposit"],
+    dialects=[("auftragskonto", "info", "status")],
+    subtotal_labels=["time", "type", "counterparty", "memo"],
 )
 _MONEY = ("amount", "withdrawal", "deposit")
 _DESCRIBING = ("counterparty", "payee", "payer", "memo", "account", "reference", "balance")
@@ -93,7 +97,11 @@ class _Reader:
         if not (owner := self._owner(owner_cell)):
             records.report.without_owner += 1
             return []
-        moves = self._sides(*cells[7:9]) if self._two_sided else self._single(cells[6], words, status)
+        moves = (
+            self._sides(cells[7], cells[8], words, status)
+            if self._two_sided
+            else self._single(cells[6], words, status)
+        )
         if not self._booked[status] or not all(direction for direction, _ in moves):
             records.report.skip(line, f"its status is {shown(status)}, so no money moved")
             return []
@@ -133,11 +141,13 @@ class _Reader:
             raise BadRow("it has no amount")
         return [(self._directions.of[words, status, amount.value < 0], amount)] if amount.value else []
 
-    def _sides(self, out_cell: str, in_cell: str) -> list[tuple[str, Amount]]:
+    def _sides(self, out_cell: str, in_cell: str, words: str, status: str) -> list[tuple[str, Amount]]:
         out, into = self._money.amounts.read[out_cell], self._money.amounts.read[in_cell]
         moves = []
         if out and out.value:
             spent = out.value > 0 or self._directions.writes_withdrawals_negative
+            if IN not in self._records and self._directions.is_reversal(words, status):
+                spent = False
             moves.append((OUT if spent else IN, out))
         if into and into.value:
             moves.append((IN if into.value > 0 else OUT, into))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from neverwho.readers.cells import BadRow, flag, identifier, plain, shown
+from neverwho.readers.amounts import Amounts
+from neverwho.readers.cells import BadRow, Undecided, flag, identifier, shown
 from neverwho.readers.columns import EMAILS, Vocabulary
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.records import Records
@@ -19,8 +20,8 @@ USERS = Vocabulary(
     {
         "id": "id userid user username login loginid 아이디 사용자 사용자id 계정 benutzer benutzername "
         f"benutzerid | employeeid employeeno 사번 사원번호 직원id personalnummer | {EMAILS}",
-        "groups": "groups group 그룹 gruppen gruppe | department departments dept team teams 부서 부서명 소속 "
-        "abteilung",
+        "groups": "groups group 그룹 gruppen gruppe | department departments dept team teams 부서 부서명 "
+        "소속 abteilung",
         "clearance": "clearance clearancelevel securitylevel 보안등급 인가등급 열람등급 접근등급 freigabe "
         "freigabestufe sicherheitsstufe",
         "admin": "admin isadmin 관리자여부",
@@ -38,14 +39,15 @@ def read_users(path: Path, options: ReadOptions, report: Report) -> Iterator[Use
     for field in ("groups", "clearance"):
         if field not in records:
             report.note(f"No column was read as the {field}; name one with --map {field}=COLUMN.")
+    amounts = Amounts(options.decimal, lambda: records.column("clearance"), whole=lambda: False)
     users: dict[str, tuple[int, UserChange]] = {}
     for line, cells in records.rows(*USERS.names):
         try:
-            user = _user(records, *cells)
+            user = _user(records, amounts, *cells)
             first, earlier = users.setdefault(user.id, (line, user))
             if earlier != user:
                 raise BadRow(f"{shown(user.id)} is also on line {first}, with other values")
-        except BadRow as error:
+        except (BadRow, Undecided) as error:
             records.refuse(line, error)
         else:
             if earlier is user:
@@ -53,7 +55,14 @@ def read_users(path: Path, options: ReadOptions, report: Report) -> Iterator[Use
 
 
 def _user(
-    records: Records, name: str, groups: str, clearance: str, admin: str, disabled: str, active: str
+    records: Records,
+    amounts: Amounts,
+    name: str,
+    groups: str,
+    clearance: str,
+    admin: str,
+    disabled: str,
+    active: str,
 ) -> UserChange:
     is_active, is_disabled = flag(active, "active"), flag(disabled, "disabled")
     if is_active is not None:
@@ -69,8 +78,8 @@ def _user(
         if len(user.groups.names) > MAX_GROUPS:
             raise BadRow(f"it has more than {MAX_GROUPS:,} groups")
     if "clearance" in records:
-        number = re.fullmatch(r"([0-9]{1,4})(?:[.,]0{1,2})?", plain(clearance) or "0")
-        if not number or int(number[1]) > MAX_CLEARANCE:
+        number = amounts.read[clearance]
+        if number and number.value not in range(MAX_CLEARANCE + 1):
             raise BadRow(f"the clearance {shown(clearance)} is not a whole number from 0 to {MAX_CLEARANCE}")
-        user.clearance = int(number[1])
+        user.clearance = int(number.value) if number else 0
     return user
