@@ -138,6 +138,50 @@ class LoginResponse(_message.Message):
 Global___LoginResponse: _TypeAlias = LoginResponse  # noqa: Y015
 
 @_typing.final
+class LoginWithOidcRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_TOKEN_FIELD_NUMBER: _builtins.int
+    id_token: _builtins.str
+    """Addressed to the sign-in client."""
+    def __init__(
+        self,
+        *,
+        id_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_token", b"id_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoginWithOidcRequest: _TypeAlias = LoginWithOidcRequest  # noqa: Y015
+
+@_typing.final
+class LoginWithOidcResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    PRINCIPAL_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def token(self) -> Global___Token: ...
+    @_builtins.property
+    def principal(self) -> Global___Principal: ...
+    def __init__(
+        self,
+        *,
+        token: Global___Token | None = ...,
+        principal: Global___Principal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["principal", b"principal", "token", b"token"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["principal", b"principal", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LoginWithOidcResponse: _TypeAlias = LoginWithOidcResponse  # noqa: Y015
+
+@_typing.final
 class IssueRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -189,9 +233,9 @@ class ExchangeRequest(_message.Message):
     SECONDS_FIELD_NUMBER: _builtins.int
     FOR_MCP_FIELD_NUMBER: _builtins.int
     seconds: _builtins.int
-    """With a gateway token: the seconds left to the question. Zero means 60."""
+    """With a gateway token only: the seconds left to the question. Zero means 60."""
     for_mcp: _builtins.bool
-    """With a gateway token: the audit trail says MCP, not gateway."""
+    """With a gateway token only: the audit trail says MCP, not gateway."""
     @_builtins.property
     def audiences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property

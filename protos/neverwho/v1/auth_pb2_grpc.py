@@ -40,6 +40,11 @@ class AuthServiceStub:
                 request_serializer=neverwho_dot_v1_dot_auth__pb2.LoginRequest.SerializeToString,
                 response_deserializer=neverwho_dot_v1_dot_auth__pb2.LoginResponse.FromString,
                 _registered_method=True)
+        self.LoginWithOidc = channel.unary_unary(
+                '/neverwho.v1.AuthService/LoginWithOidc',
+                request_serializer=neverwho_dot_v1_dot_auth__pb2.LoginWithOidcRequest.SerializeToString,
+                response_deserializer=neverwho_dot_v1_dot_auth__pb2.LoginWithOidcResponse.FromString,
+                _registered_method=True)
         self.Issue = channel.unary_unary(
                 '/neverwho.v1.AuthService/Issue',
                 request_serializer=neverwho_dot_v1_dot_auth__pb2.IssueRequest.SerializeToString,
@@ -65,6 +70,15 @@ class AuthServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LoginWithOidc(self, request, context):
+        """Trades the OpenID Connect provider's ID token for a token addressed to auth.
+
+        Caller: anyone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Issue(self, request, context):
         """Gives a token, addressed to auth, for a person whom the backend has signed
         in. It never has admin scope.
@@ -78,7 +92,8 @@ class AuthServiceServicer:
     def Exchange(self, request, context):
         """Trades the caller's token for weaker ones: the token intersected with the
         directory as it is now. A gateway token buys only `narrow` tokens for
-        retrieval and orders.
+        retrieval and orders, and so does the OpenID Connect provider's token for
+        the MCP server.
 
         Caller: the holder of a token addressed to auth or to the gateway.
         """
@@ -93,6 +108,11 @@ def add_AuthServiceServicer_to_server(servicer, server):
                     servicer.Login,
                     request_deserializer=neverwho_dot_v1_dot_auth__pb2.LoginRequest.FromString,
                     response_serializer=neverwho_dot_v1_dot_auth__pb2.LoginResponse.SerializeToString,
+            ),
+            'LoginWithOidc': grpc.unary_unary_rpc_method_handler(
+                    servicer.LoginWithOidc,
+                    request_deserializer=neverwho_dot_v1_dot_auth__pb2.LoginWithOidcRequest.FromString,
+                    response_serializer=neverwho_dot_v1_dot_auth__pb2.LoginWithOidcResponse.SerializeToString,
             ),
             'Issue': grpc.unary_unary_rpc_method_handler(
                     servicer.Issue,
@@ -133,6 +153,33 @@ class AuthService:
             '/neverwho.v1.AuthService/Login',
             neverwho_dot_v1_dot_auth__pb2.LoginRequest.SerializeToString,
             neverwho_dot_v1_dot_auth__pb2.LoginResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LoginWithOidc(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/neverwho.v1.AuthService/LoginWithOidc',
+            neverwho_dot_v1_dot_auth__pb2.LoginWithOidcRequest.SerializeToString,
+            neverwho_dot_v1_dot_auth__pb2.LoginWithOidcResponse.FromString,
             options,
             channel_credentials,
             insecure,

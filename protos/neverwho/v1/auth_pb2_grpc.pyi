@@ -38,6 +38,11 @@ class AuthServiceStub:
 
     Caller: anyone.
     """
+    LoginWithOidc: _grpc.UnaryUnaryMultiCallable[_auth_pb2.LoginWithOidcRequest, _auth_pb2.LoginWithOidcResponse]
+    """Trades the OpenID Connect provider's ID token for a token addressed to auth.
+
+    Caller: anyone.
+    """
     Issue: _grpc.UnaryUnaryMultiCallable[_auth_pb2.IssueRequest, _auth_pb2.IssueResponse]
     """Gives a token, addressed to auth, for a person whom the backend has signed
     in. It never has admin scope.
@@ -47,7 +52,8 @@ class AuthServiceStub:
     Exchange: _grpc.UnaryUnaryMultiCallable[_auth_pb2.ExchangeRequest, _auth_pb2.ExchangeResponse]
     """Trades the caller's token for weaker ones: the token intersected with the
     directory as it is now. A gateway token buys only `narrow` tokens for
-    retrieval and orders.
+    retrieval and orders, and so does the OpenID Connect provider's token for
+    the MCP server.
 
     Caller: the holder of a token addressed to auth or to the gateway.
     """
@@ -62,6 +68,11 @@ class AuthServiceAsyncStub(AuthServiceStub):
 
     Caller: anyone.
     """
+    LoginWithOidc: _aio.UnaryUnaryMultiCallable[_auth_pb2.LoginWithOidcRequest, _auth_pb2.LoginWithOidcResponse]  # type: ignore[assignment]
+    """Trades the OpenID Connect provider's ID token for a token addressed to auth.
+
+    Caller: anyone.
+    """
     Issue: _aio.UnaryUnaryMultiCallable[_auth_pb2.IssueRequest, _auth_pb2.IssueResponse]  # type: ignore[assignment]
     """Gives a token, addressed to auth, for a person whom the backend has signed
     in. It never has admin scope.
@@ -71,7 +82,8 @@ class AuthServiceAsyncStub(AuthServiceStub):
     Exchange: _aio.UnaryUnaryMultiCallable[_auth_pb2.ExchangeRequest, _auth_pb2.ExchangeResponse]  # type: ignore[assignment]
     """Trades the caller's token for weaker ones: the token intersected with the
     directory as it is now. A gateway token buys only `narrow` tokens for
-    retrieval and orders.
+    retrieval and orders, and so does the OpenID Connect provider's token for
+    the MCP server.
 
     Caller: the holder of a token addressed to auth or to the gateway.
     """
@@ -86,6 +98,17 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_auth_pb2.LoginResponse, _abc.Awaitable[_auth_pb2.LoginResponse]]:
         """Trades a password for a token addressed to auth, good for 8 hours.
+
+        Caller: anyone.
+        """
+
+    @_abc_1.abstractmethod
+    def LoginWithOidc(
+        self,
+        request: _auth_pb2.LoginWithOidcRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_auth_pb2.LoginWithOidcResponse, _abc.Awaitable[_auth_pb2.LoginWithOidcResponse]]:
+        """Trades the OpenID Connect provider's ID token for a token addressed to auth.
 
         Caller: anyone.
         """
@@ -110,7 +133,8 @@ class AuthServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_auth_pb2.ExchangeResponse, _abc.Awaitable[_auth_pb2.ExchangeResponse]]:
         """Trades the caller's token for weaker ones: the token intersected with the
         directory as it is now. A gateway token buys only `narrow` tokens for
-        retrieval and orders.
+        retrieval and orders, and so does the OpenID Connect provider's token for
+        the MCP server.
 
         Caller: the holder of a token addressed to auth or to the gateway.
         """

@@ -6,18 +6,22 @@ from neverwho.auth import credentials
 from neverwho.auth.directory import standing
 from neverwho.auth.exchange import intersect
 from neverwho.auth.mint import Mint
+from neverwho.auth.oidc import Oidc
 from neverwho.common.call import Call
 from neverwho.common.database import Database
-from neverwho.common.errors import unauthenticated
+from neverwho.common.errors import Refusal, unauthenticated
 from neverwho.common.policy import Caller
 from neverwho.common.principal import DEFAULT_TENANT, Principal
 
 
 class Callers:
-    def __init__(self, reader: Database, mint: Mint, operator_hashes: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, reader: Database, mint: Mint, oidc: Oidc, operator_hashes: Mapping[str, Sequence[str]]
+    ) -> None:
         """`operator_hashes` holds the digests of the `operator` and the `verifier` credentials."""
         self._reader = reader
         self._mint = mint
+        self._oidc = oidc
         self._operator_hashes = operator_hashes
 
     async def authenticate(self, call: Call, caller: Caller) -> Principal:
@@ -25,7 +29,13 @@ class Callers:
             return self._operator(call.bearer)
         if caller is Caller.BACKEND:
             return await self._backend(call.bearer)
-        return await self._current(self._mint.verify(call.bearer, or_gateway=caller is Caller.EXCHANGER))
+        try:
+            principal = self._mint.verify(call.bearer, or_gateway=caller is Caller.EXCHANGER)
+        except Refusal:
+            if caller is not Caller.EXCHANGER:
+                raise
+            return await self._oidc.for_mcp(call.bearer)
+        return await self._current(principal)
 
     def _operator(self, secret: str) -> Principal:
         for role, hashes in self._operator_hashes.items():

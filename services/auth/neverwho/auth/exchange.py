@@ -50,9 +50,14 @@ def with_entry(principal: Principal, entry: Entry, *, may_administer: bool) -> P
 def intersect(principal: Principal, entry: Entry | None) -> Principal:
     """The principal, less whatever the directory no longer grants.
 
-    A customer or an operator has nothing to do with a user of the same id.
+    A customer or an operator has nothing to do with a user of the same id. An OIDC user
+    needs no entry, but is bound by one from the moment that it exists.
     """
-    if principal.kind != "user":
+    if principal.kind == "oidc" and not principal.generation:
+        if entry is None:
+            return principal
+        principal = replace(principal, generation=entry.generation)
+    elif principal.kind not in ("user", "oidc"):
         return principal
     if entry is None or entry.disabled or entry.generation != principal.generation:
         raise unauthenticated()
@@ -81,6 +86,9 @@ def weaken(
             raise Refusal("NOT_ALLOWED", "a gateway token buys tokens for retrieval and orders only")
         via = "mcp" if for_mcp else "gateway"
         lifetime = min(seconds or lifetime, LIMITS.question_seconds)
+    elif seconds or for_mcp:
+        # Only the gateway sends these, so it was shown a token that is not addressed to it.
+        raise unauthenticated()
     elif audience == "auth":
         lifetime = principal.expires_at - now
     if "llm_gateway" in (principal.audience, audience):

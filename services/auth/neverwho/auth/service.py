@@ -8,6 +8,8 @@ from pydantic import Field
 from neverwho.auth.admin import DirectoryService
 from neverwho.auth.callers import Callers
 from neverwho.auth.mint import Mint
+from neverwho.auth.oidc import Oidc
+from neverwho.auth.oidc_settings import OidcSettings
 from neverwho.auth.passwords import Passwords
 from neverwho.auth.sign_in import AuthService
 from neverwho.auth.tenants import OperatorService
@@ -16,7 +18,7 @@ from neverwho.common.settings import StoreSettings
 from neverwho.common.storage import open_storage
 
 
-class AuthSettings(StoreSettings):
+class AuthSettings(StoreSettings, OidcSettings):
     operator_hashes: str = Field(
         "", description="SHA-256 of each operator credential, in hex, separated by commas."
     )
@@ -35,12 +37,13 @@ async def open_service(settings: AuthSettings | None = None) -> AsyncIterator[Se
     }
     async with open_storage("auth", settings) as storage:
         reader, writer = storage.pools["reader"], storage.pools["writer"]
+        oidc = Oidc(settings, reader)
         handlers = {
-            "AuthService": AuthService(reader, storage.pools["login"], mint, passwords),
+            "AuthService": AuthService(reader, storage.pools["login"], mint, passwords, oidc),
             "DirectoryService": DirectoryService(writer, passwords),
             "OperatorService": OperatorService(writer, mint),
             "AuditService": storage.audit_service,
         }
         yield Service(
-            "auth", settings, handlers, Callers(reader, mint, operators).authenticate, storage.trail
+            "auth", settings, handlers, Callers(reader, mint, oidc, operators).authenticate, storage.trail
         )

@@ -7,6 +7,7 @@ from typing import cast
 from neverwho.auth import exchange
 from neverwho.auth.directory import password_of, standing
 from neverwho.auth.mint import Mint, described
+from neverwho.auth.oidc import Oidc
 from neverwho.auth.passwords import Passwords
 from neverwho.common.call import Call
 from neverwho.common.database import Database
@@ -17,11 +18,14 @@ from neverwho.v1 import auth_pb2 as pb
 
 
 class AuthService:
-    def __init__(self, reader: Database, login: Database, mint: Mint, passwords: Passwords) -> None:
+    def __init__(
+        self, reader: Database, login: Database, mint: Mint, passwords: Passwords, oidc: Oidc
+    ) -> None:
         self._reader = reader
         self._login = login
         self._mint = mint
         self._passwords = passwords
+        self._oidc = oidc
         # For each name, whether or not it exists: ten wrong passwords, then two a minute.
         self._attempts = RateLimit(per_second=1 / 30, burst=10)
 
@@ -43,6 +47,10 @@ class AuthService:
         principal = exchange.signed_in(tenant, request.user, "user", now.time_zone, int(time.time()))
         principal = call.verified = exchange.with_entry(principal, entry, may_administer=True)
         return pb.LoginResponse(token=self._mint.token(principal), principal=described(principal))
+
+    async def LoginWithOidc(self, request: pb.LoginWithOidcRequest, call: Call) -> pb.LoginWithOidcResponse:
+        principal = call.verified = await self._oidc.signed_in(request.id_token)
+        return pb.LoginWithOidcResponse(token=self._mint.token(principal), principal=described(principal))
 
     async def Issue(self, request: pb.IssueRequest, call: Call) -> pb.IssueResponse:
         backend = call.principal

@@ -27,6 +27,7 @@ SCOPES = {
 
 TABLE: dict[str, Caller] = {
     "AuthService.Login": Caller.ANYONE,
+    "AuthService.LoginWithOidc": Caller.ANYONE,
     "AuthService.Issue": Caller.BACKEND,
     "AuthService.Exchange": Caller.EXCHANGER,
     "DirectoryService.PutUsers": Caller.ADMIN,
