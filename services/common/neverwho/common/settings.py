@@ -1,6 +1,6 @@
 """Settings, from environment variables that begin with NEVERWHO_."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -13,9 +13,9 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NEVERWHO_", env_ignore_empty=True, frozen=True)
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, **given: Any) -> Self:
         try:
-            return cls()
+            return cls(**given)
         except ValidationError as invalid:
             first = invalid.errors()[0]
             name = f"NEVERWHO_{str(first['loc'][0]).upper()}" if first["loc"] else "a setting"

@@ -39,12 +39,12 @@ def _order(row: Row, zone: str) -> pb.Order:
         total=money.amount(row["total"], currency),
         refunded=money.amount(row["refunded"], currency),
         items=[
-            {
-                "product": product,
-                "sku": sku,
-                "quantity": money.plain(money.parsed(quantity)),
-                "amount": money.amount(money.parsed(amount), currency),
-            }
+            pb.OrderItem(
+                product=product,
+                sku=sku,
+                quantity=money.plain(money.parsed(quantity)),
+                amount=money.amount(money.parsed(amount), currency),
+            )
             for product, sku, quantity, amount, _ in json.loads(row["items"])
         ],
         item_count=row["item_count"],
@@ -101,7 +101,8 @@ async def list_orders(
         ORDER BY NOT ({kept}), place LIMIT {_LISTED_ITEMS}) listed)"""
     if kept == _ALL_ITEMS:
         first_items = f"jsonb_path_query_array(items, '$[0 to {_LISTED_ITEMS - 1}]')"
-    select = f"""SELECT matched, listed, {_COLUMNS}, {first_items} AS items, jsonb_array_length(items) AS item_count
+    select = f"""SELECT matched, listed, {_COLUMNS}, {first_items} AS items,
+            jsonb_array_length(items) AS item_count
         FROM ({query.paged(f"{_COLUMNS}, items", "orders", order, page)}) paged"""
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
     matched = rows[0]["matched"]

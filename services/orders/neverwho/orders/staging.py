@@ -60,7 +60,8 @@ def _order_record(row: OwnedOrder, zone: str) -> tuple[object, ...]:
 
 ORDERS = Load(
     columns="""owner text COLLATE "C", lookup text COLLATE "C", id text COLLATE "C", ordered_at timestamptz,
-        status text, status_text text, currency text, total numeric, refunded numeric, items jsonb, priced boolean""",
+        status text, status_text text, currency text, total numeric, refunded numeric, items jsonb,
+        priced boolean""",
     record=_order_record,
     check="""SELECT format('order %s %s', id, CASE
             WHEN count(DISTINCT currency) > 1 THEN 'has parts in different currencies'
@@ -77,8 +78,8 @@ ORDERS = Load(
             FROM staged GROUP BY owner, lookup, id
         ), written AS (
             INSERT INTO orders AS stored
-            SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''), currency,
-                coalesce(total, (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)),
+            SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''),
+                currency, coalesce(total, (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)),
                 refunded, items
             FROM given, LATERAL (SELECT CASE cardinality(parts) WHEN 1 THEN parts[1]
                 ELSE jsonb_path_query_array(to_jsonb(parts), 'strict $[*][*]') END AS items OFFSET 0) joined
@@ -141,7 +142,8 @@ _KEPT_PROFILE = """(coalesce(nullif(excluded.name, ''), stored.name),
 CUSTOMERS = Load(
     columns='owner text COLLATE "C", name text, grade text, points numeric',
     record=_customer_record,
-    check="""SELECT format('customer %s is given twice, with different values', owner) FROM staged GROUP BY owner
+    check="""SELECT format('customer %s is given twice, with different values', owner)
+        FROM staged GROUP BY owner
         HAVING greatest(count(DISTINCT nullif(name, '')), count(DISTINCT nullif(grade, '')),
             count(DISTINCT points)) > 1 LIMIT 1""",
     merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points) FROM staged GROUP BY owner),

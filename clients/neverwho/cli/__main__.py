@@ -1,0 +1,3 @@
+from neverwho.cli.main import main
+
+main()

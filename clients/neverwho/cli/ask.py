@@ -1,0 +1,84 @@
+"""ask and chat."""
+
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+
+from neverwho.cli import connect
+from neverwho.cli.output import option, print_json, printable, say
+from neverwho.common.errors import Refusal
+from neverwho.common.narrowing import to_json
+from neverwho.sdk import Answer, Session
+from neverwho.sdk.answers import ask_request
+
+_today = click.option(
+    "--today", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help='The day that "today" means.'
+)
+
+
+def answer_json(answer: Answer) -> dict[str, object]:
+    return {
+        "answer": answer.text,
+        **to_json(answer.summary),
+        "steps": [{"arguments": {}} | to_json(step) for step in answer.steps],
+        "citations": [to_json(citation) for citation in answer.citations],
+    }
+
+
+def sources_of(answer: Answer) -> list[str]:
+    return [
+        " ".join(
+            filter(None, (f"[{c.number}]", c.document, c.clause, c.title, f"(p. {c.page})" if c.page else ""))
+        )
+        for c in answer.citations
+    ]
+
+
+def _answer(session: Session, question: str, history: Sequence[Answer], today: datetime | None) -> Answer:
+    request = ask_request(question, history, today.date() if today else None)
+    if option("json"):
+        answer = Answer.of(question, session.gateway.Ask(request))
+        print_json(answer_json(answer))
+        return answer
+    replies = []
+    for reply in session.gateway.Ask(request):
+        replies.append(reply)
+        if reply.HasField("step"):
+            say(f"· {reply.step.tool}({'; '.join(reply.step.conditions)})")
+        click.echo(printable(reply.text), nl=False)
+    answer = Answer.of(question, replies)
+    click.echo(printable("\n\n" + "\n".join(sources_of(answer)) if answer.citations else ""))
+    return answer
+
+
+@click.command()
+@click.argument("question")
+@_today
+@connect.person_options
+def ask(question: str, today: datetime | None) -> None:
+    """Ask a question, in Korean or English. The answer comes from the asker's own data alone."""
+    _answer(connect.person(), question, (), today)
+
+
+@click.command()
+@_today
+@connect.person_options
+def chat(today: datetime | None) -> None:
+    """Ask questions, one to a line. Each may follow up on those before it. Ctrl-D ends it."""
+    session = connect.person()
+    history: list[Answer] = []
+    while True:
+        try:
+            question = input("> " if sys.stdin.isatty() else "").strip()
+        except EOFError:
+            return
+        try:
+            if question:
+                history.append(_answer(session, question, history, today))
+                click.echo()
+        except Refusal as refusal:
+            if refusal.reason != "INVALID_REQUEST":
+                raise
+            say(refusal.message)

@@ -1,0 +1,101 @@
+"""Channels for generated stubs, on which each call carries a fresh token and fails as a Refusal."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partialmethod
+from typing import Any
+
+import grpc
+
+from neverwho.common.channels import call_metadata
+from neverwho.common.status import refusal_of
+
+
+class _Attempt:
+    """One call. gRPC would swallow an error raised by a stream of requests, so it is kept here."""
+
+    def __init__(self, service: str) -> None:
+        self._service = service
+        self._failure: BaseException | None = None
+
+    def watched(self, requests: Any) -> Iterator[Any]:
+        try:
+            yield from requests
+        except Exception as error:
+            # The stream stops short of `end`, so the service changes nothing.
+            self._failure = error
+
+    @contextmanager
+    def translated(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            raise self._failure or refusal_of(error, self._service) from None
+
+
+@dataclass(frozen=True)
+class _Bound:
+    channel: Any
+    service: str
+    timeout: float | None
+
+    def _method(self, shape: str, path: str, **coding: Any) -> Callable[..., Any]:
+        method = getattr(self.channel, shape)(path, **coding)
+        invoke = self._stream if shape == "unary_stream" else self._reply
+
+        def call(request: Any, timeout: float | None = self.timeout, metadata: Any = ()) -> Any:
+            attempt = _Attempt(self.service)
+            if shape == "stream_unary" and not hasattr(request, "__aiter__"):
+                request = attempt.watched(request)
+            return invoke(
+                lambda bearer: method(request, timeout=timeout, metadata=(*call_metadata(bearer), *metadata)),
+                attempt,
+            )
+
+        return call
+
+    unary_unary = partialmethod(_method, "unary_unary")
+    unary_stream = partialmethod(_method, "unary_stream")
+    stream_unary = partialmethod(_method, "stream_unary")
+
+    def _reply(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
+        raise NotImplementedError
+
+    def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class BoundChannel(_Bound):
+    bearer: Callable[[], str]
+
+    def _reply(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
+        with attempt.translated():
+            return start(self.bearer())
+
+    def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> Iterator[Any]:
+        call = start(self.bearer())
+        try:
+            with attempt.translated():
+                yield from call
+        finally:
+            call.cancel()
+
+
+@dataclass(frozen=True)
+class AsyncBoundChannel(_Bound):
+    bearer: Callable[[], Awaitable[str]]
+
+    async def _reply(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
+        with attempt.translated():
+            return await start(await self.bearer())
+
+    async def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> AsyncIterator[Any]:
+        call = start(await self.bearer())
+        try:
+            with attempt.translated():
+                async for reply in call:
+                    yield reply
+        finally:
+            call.cancel()

@@ -1,0 +1,57 @@
+"""Where the four services are."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from neverwho.common.errors import SetupError
+from neverwho.common.principal import Audience
+from neverwho.sdk.home import Home
+
+VARIABLES: dict[Audience, str] = {
+    "auth": "NEVERWHO_AUTH_ADDRESS",
+    "retrieval": "NEVERWHO_RETRIEVAL_ADDRESS",
+    "orders": "NEVERWHO_ORDERS_ADDRESS",
+    "llm_gateway": "NEVERWHO_GATEWAY_ADDRESS",
+}
+
+
+def is_deployed() -> bool:
+    """Whether the environment names a deployed stack, and not the local one."""
+    return any(os.environ.get(variable) for variable in VARIABLES.values())
+
+
+@dataclass(frozen=True)
+class Endpoints:
+    """Addresses as HOST:PORT. Off loopback, or with `ca_file`, connections use TLS."""
+
+    auth: str
+    retrieval: str = ""
+    orders: str = ""
+    llm_gateway: str = ""
+    # Without one, the system's certificate authorities are trusted.
+    ca_file: Path | None = None
+
+    @classmethod
+    def find(cls) -> "Endpoints":
+        """Those that the environment names, or else the local stack's."""
+        if not is_deployed():
+            return cls.local(Home())
+        ca_file = os.environ.get("NEVERWHO_CA_FILE")
+        addresses: dict[str, str] = {
+            name: os.environ.get(variable, "") for name, variable in VARIABLES.items()
+        }
+        return cls(**addresses, ca_file=Path(ca_file) if ca_file else None)
+
+    @classmethod
+    def local(cls, home: Home) -> "Endpoints":
+        state = home.read("stack")
+        if not state.get("processes"):
+            raise SetupError(f"no stack is running in {home.folder}: run `neverwho up`")
+        addresses: dict[str, str] = {name: f"127.0.0.1:{state['ports'][name]}" for name in VARIABLES}
+        return cls(**addresses, ca_file=None)
+
+    def address(self, audience: Audience) -> str:
+        if address := getattr(self, audience):
+            return str(address)
+        raise SetupError(f"the {audience} service has no address: set {VARIABLES[audience]}")
