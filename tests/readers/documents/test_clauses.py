@@ -28,7 +28,8 @@ FORMS = {
     ),
     "supplements": (
         "제1장 총칙\n제1조(목적) 정한다.\n\n부   칙\n제1조(시행일) 시행한다.\n제2조(개정) 신설한다.\n"
-        "제45조(벌칙) 처한다.\n제3조(경과) 따른다.\n\n부칙 <2024. 1. 1.>\n제1조(시행일) 곧 시행한다.",
+        "제45조(벌칙) 처한다.\n제3조(경과) 따른다.\n\n"
+        "부칙 <2024. 1. 1.>\n제1조(시행일) 곧 시행한다.",
         {
             "제1조": "목적",
             "부칙 제1조": "시행일",
@@ -38,11 +39,13 @@ FORMS = {
         },
     ),
     "contents without pages": (
-        "제1조(목적)\n제2조(정의)\n제3조 삭제\n부칙\n\n제1조(목적) 정한다.\n제2조(정의) 같다.\n제3조 삭제 <2020>",
+        "제1조(목적)\n제2조(정의)\n제3조 삭제\n부칙\n\n"
+        "제1조(목적) 정한다.\n제2조(정의) 같다.\n제3조 삭제 <2020>",
         {"제1조": "목적", "제2조": "정의", "제3조": ""},
     ),
     "title on the next line": (
-        "Article 5\n\nPrinciples\n\nData shall be kept safe.\n\nArticle 6\n\nLawfulness\n\n1. It is lawful.\n\n"
+        "Article 5\n\nPrinciples\n\nData shall be kept safe.\n\nArticle 6\n\n"
+        "Lawfulness\n\n1. It is lawful.\n\n"
         "2. So is this.\n\nArticle 5 applies to it.",
         {"Article 5": "Principles", "Article 6": "Lawfulness"},
     ),
@@ -64,8 +67,26 @@ FORMS = {
         {"AC-2": "Account Management", "AC-2(1)": "Automation", "AU-6": "Review", "IA-5": "Authenticators"},
     ),
     "numbered parts": (
-        "1. Purpose\n\nIt protects data.\n\n2. Rules\n\n2.1 Staff must lock screens.\n\n2.2 Staff must badge in.",
+        "1. Purpose\n\nSafety.\n\n2. Rules\n\n2.1 Staff must lock screens.\n\n2.2 Staff sign in.",
         {"1": "Purpose", "2": "Rules", "2.1": "Rules", "2.2": "Rules"},
+    ),
+    "titles that look like units": (
+        "2.1 시간 동기화\n\n맞춘다.\n\n2.2 이상 징후\n\n살핀다.\n\n2.3 참조 문서\n\n없다.",
+        {"2.1": "시간 동기화", "2.2": "이상 징후", "2.3": "참조 문서"},
+    ),
+    "lists inside numbered parts": (
+        "1. 수집 항목\n\n다음과 같다.\n\n1) 이름\n2) 전화\n\n2. 이용 목적\n\n연락에 쓴다.",
+        {"1": "수집 항목", "2": "이용 목적"},
+    ),
+    "a file for one clause": ("2.10.1 보안시스템 운영\n\n운영하여야 한다.", {"2.10.1": "보안시스템 운영"}),
+    "a collection of regulations": (
+        "제1조(목적) 정한다.\n부칙\n곧 시행한다.\n제1장 총칙\n제1조(취지) 정한다.\n제2조(보수) 준다.",
+        {"제1조": "목적", "제2조": "보수"},
+    ),
+    "contents with a wrapped entry": (
+        "Contents\n\n1.1 Keys ...... 2\n1.2 Doors and\nwindows ...... 3\n1.3 Logs ...... 3\n\n"
+        "1.1 Keys\n\nTurn.\n\n1.2 Doors and windows\n\nShut.",
+        {"1.1": "Keys", "1.2": "Doors and windows"},
     ),
     "list items": ("Do this:\n\n1. Lock the door\n2. Call security\n3. Wait\n\nThen leave.", {}),
     "quantities and dates": (
@@ -87,7 +108,8 @@ def test_sub_headings_and_lists_stay_with_their_clause(tmp_path):
     reading = read(
         tmp_path,
         "a.md",
-        "# 2.9.7 Disposal\n\nWipe.\n\n# 2.10.1 Systems\n\n## 1. Checks\n\n1. One?\n2. Two?\n\n## 2. Evidence\n\n"
+        "# 2.9.7 Disposal\n\nWipe.\n\n# 2.10.1 Systems\n\n## 1. Checks\n\n1. One?\n2. Two?\n\n"
+        "## 2. Evidence\n\n"
         "Logs.\n\n# Glossary\n\nWords.",
     )
     assert titles(reading) == {"2.9.7": "Disposal", "2.10.1": "Systems"}
@@ -110,13 +132,28 @@ def test_requirements_in_rows_but_not_versions_or_figures(tmp_path):
         "a.md",
         "| Version | Change |\n|-|-|\n| 1.1 | First draft |\n| 1.2 | Approved |\n\n"
         "| Low | High |\n|-|-|\n| 7.1 | 9 |\n| 7.2 | 12 |\n\n"
-        "## Passwords\n\n| # | Text | Level |\n|-|-|-|\n| 4.1.1 | Verify the length. | 1 |\n| | And the age. | |\n"
+        "## Passwords\n\n| # | Text | Level |\n|-|-|-|\n| 4.1.1 | Verify the length. | 1 |\n"
+        "| | And the age. | |\n"
         "| 4.1.2 | Verify the hash. | 2 |\n\nAfterword.",
     )
     assert titles(reading) == {"4.1.1": "Passwords", "4.1.2": "Passwords"}
     assert "And the age." in text_of(reading, "4.1.1")
     assert text_of(reading, "4.1.2") == "4.1.2\nVerify the hash.\nLevel: 2"
     assert "First draft" in text_of(reading, "") and "Afterword." in text_of(reading, "")
+
+
+def test_every_row_of_a_table_of_requirements(tmp_path):
+    rows = "".join(f"| {code} | Do it. |\n" for code in ["SEC-001", "SEC-002", "NET-005"])
+    assert list(titles(read(tmp_path, "a.md", f"| ID | Text |\n|-|-|\n{rows}"))) == [
+        "SEC-001",
+        "SEC-002",
+        "NET-005",
+    ]
+
+
+def test_bullets_that_state_clauses_and_bullets_that_cite_them(tmp_path):
+    text = "- **1.1** Lock doors.\n- **1.2** Lock screens.\n\nSee also:\n\n- 4.1 Keys\n- 4.2 Badges"
+    assert list(titles(read(tmp_path, "a.md", text))) == ["1.1", "1.2"]
 
 
 def test_number_in_a_later_column(tmp_path):
@@ -133,7 +170,8 @@ def test_contents_are_dropped_but_related_clauses_and_prices_are_not(tmp_path):
     reading = read(
         tmp_path,
         "a.md",
-        "# Contents\n\n1.1 Doors ....... 2\n1.2 Keys ....... 3\n\n# 1.1 Doors\n\nSee also:\n\n1.2 Keys\n\n1.3 Fees\n\n"
+        "# Contents\n\n1.1 Doors ....... 2\n1.2 Keys ....... 3\n\n# 1.1 Doors\n\n"
+        "See also:\n\n1.2 Keys\n\n1.3 Fees\n\n"
         "# 1.2 Keys\n\nKeep them.\n\n# 1.3 Fees\n\nBadge ....... 10\nKey ....... 25",
     )
     assert [section.clause for section in reading.document.sections] == ["1.1", "1.2", "1.3"]

@@ -44,6 +44,8 @@ def test_two_files_with_one_name(tmp_path):
         ("a.html", b"<script>app()</script>", "empty"),
         ("a.txt", bytes(100), "binary"),
         ("a.txt", b"%PDF-1.7 words", "PDF"),
+        ("a.html", b"<div>" * 6000, "nested too deeply"),
+        ("a.md", b"Text.\n\n" + b"> " * 200 + b"More.", "nested too deeply"),
         ("a.png", b"picture", "not a kind"),
         ("a.html", b"<table><tr><td>" * 2000, "nested too deeply"),
     ],
@@ -82,7 +84,8 @@ def test_manifest_takes_the_narrowest_row(tmp_path):
     found = manifest(
         tmp_path,
         "Who sees what\n\nFile,Everyone,Groups,Users,Clearance\n"
-        'hr/*,,"hr, legal",,2\n*.md,YES,,,\nhr\\[붙임] pay.md,no,,ana,3.0\nSecret.md,,board,,\ntypo.pdf,yes,,,\n',
+        'hr/*,,"hr, legal",,2\n*.md,YES,,,\nhr\\[붙임] pay.md,no,,ana,3.0\n'
+        "Secret.md,,board,,\ntypo.pdf,yes,,,\n",
     )
     assert found.access_for("hr/2024/leave.pdf") == Access(groups=["hr", "legal"], clearance=2)
     assert found.access_for(unicodedata.normalize("NFD", "hr/[붙임] pay.md")) == Access(

@@ -5,7 +5,8 @@ def test_markdown_front_matter_setext_and_fences(tmp_path):
     reading = read(
         tmp_path,
         "a.md",
-        '---\ntitle: "Key policy"\nowner: Security\n---\n\n3.1 Keys\n========\n\n```sh\n# 3.2 Not a heading\n```\n',
+        '---\ntitle: "Key policy"\nowner: Security\n---\n\n'
+        "3.1 Keys\n========\n\n```sh\n# 3.2 Not a heading\n```\n",
     )
     assert reading.document.title == "Key policy"
     assert titles(reading) == {"3.1": "Keys"}
@@ -63,3 +64,13 @@ def test_wrapped_text_is_joined(tmp_path):
     )
     assert reading.document.sections[0].title == "Scope"
     assert "works at Northwind, wherever" in text_of(reading)
+
+
+def test_markdown_with_no_break_spaces_and_colour_codes(tmp_path):
+    pasted = "##\u00a02.1\u00a0Keys\0\n\n\x1b[32m## 2.2 Doors\x1b[0m\n"
+    assert titles(read(tmp_path, "a.md", pasted, encoding="utf-8")) == {"2.1": "Keys", "2.2": "Doors"}
+
+
+def test_short_line_above_prose_is_a_heading(tmp_path):
+    reading = read(tmp_path, "a.txt", "Purpose\n\nIt protects data.\n\nScope\n\nIt binds all staff.\n")
+    assert [section.title for section in reading.document.sections] == ["Purpose", "Scope"]

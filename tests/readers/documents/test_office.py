@@ -44,7 +44,8 @@ def numbering(*levels):
     )
     restart = '<lvlOverride w:ilvl="0"><startOverride w:val="1"/></lvlOverride>'
     return (
-        f'<abstractNum w:abstractNumId="0">{xml}</abstractNum><num w:numId="1"><abstractNumId w:val="0"/></num>'
+        f'<abstractNum w:abstractNumId="0">{xml}</abstractNum>'
+        '<num w:numId="1"><abstractNumId w:val="0"/></num>'
         f'<num w:numId="2"><abstractNumId w:val="0"/>{restart}</num>'
     )
 
@@ -93,7 +94,8 @@ def test_changes_fields_boxes_and_notes(tmp_path):
     box = f"<txbxContent>{p('Boxed')}</txbxContent>"
     body = (
         "<sdt><sdtContent><p><r><t>Keep </t></r><del><r><delText>30</delText></r></del>"
-        "<ins><r><t>90</t></r></ins><r><instrText>REF x</instrText></r><r><rPr><vanish/></rPr><t>hidden</t></r>"
+        "<ins><r><t>90</t></r></ins><r><instrText>REF x</instrText></r>"
+        "<r><rPr><vanish/></rPr><t>hidden</t></r>"
         f"<r><AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent>"
         '<footnoteReference w:id="2"/></r></p></sdtContent></sdt>'
     )
@@ -118,7 +120,8 @@ def hancom(text, properties=0, extra=""):
 
 def test_hwpx_sections_numbering_and_tables(tmp_path):
     header = (
-        '<head><numbering id="1"><paraHead level="1" start="1" numFormat="DIGIT">제^1조</paraHead></numbering>'
+        '<head><numbering id="1">'
+        '<paraHead level="1" start="1" numFormat="DIGIT">제^1조</paraHead></numbering>'
         '<paraPr id="1"><heading type="NUMBER" idRef="1" level="0"/></paraPr></head>'
     )
     running = f"<ctrl><header><subList>{hancom('머리말')}</subList></header></ctrl>"

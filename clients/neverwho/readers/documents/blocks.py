@@ -46,10 +46,13 @@ class Content:
     scanned_pages: list[int] = field(default_factory=list)
 
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+)
 _SPACES = re.compile(r"[^\S\t\n]+")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_PLAIN = str.maketrans({**_LIGATURES, 0x2010: "-", 0x2011: "-"})
+_SYMBOL_BULLETS = dict.fromkeys((0xF06C, 0xF06D, 0xF06E, 0xF09F, 0xF0A7, 0xF0B7, 0xF0D8), "•")
+_PLAIN = str.maketrans({**_LIGATURES, **_SYMBOL_BULLETS, 0xA0: " ", 0x2010: "-", 0x2011: "-"})
 
 
 def printable(text: str) -> str:
@@ -77,7 +80,8 @@ def table(rows: Iterable[list[list[Block]]]) -> Iterator[Block]:
     columns: tuple[str, ...] = ()
     for row in rows:
         inner = [block for cell in row for block in cell]
-        if len(row) == 1 or any(_is_page(cell) for cell in row):
+        is_banner = len(inner) == 1 and inner[0].kind is Kind.HEADING
+        if len(row) == 1 or is_banner or any(_is_page(cell) for cell in row):
             yield from inner
         elif inner:
             cells = tuple("\n".join(block.text for block in cell) for cell in row)

@@ -9,10 +9,9 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Kind, one_line
+from neverwho.readers.documents.blocks import BOLD_LEVEL, DIVISION_LEVEL, Block, Kind, one_line
 from neverwho.readers.documents.markers import (
     ARTICLE,
     DECIMAL,
@@ -25,6 +24,7 @@ from neverwho.readers.documents.markers import (
 _VERSION_COLUMN = re.compile(r"(?i)\b(?:version|ver|rev|revision|release)\b|버전|개정|판수")
 _DATE = re.compile(r"(?:19|20)\d\d ?[-./년] ?\d\d?|\d\d?[./]\d\d?[./](?:19|20)\d\d")
 _CONTROL = re.compile(r"[A-Z]{2}(?:\.[A-Z]{2})?-\d{1,2}\b|A\.\d+\.\d")
+_FIRST_CHAPTER = re.compile(r"제 ?1 ?[편장]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -50,19 +50,30 @@ def find_clauses(blocks: list[Block]) -> list[Clause]:
     """The clauses in the order of the document. A code may come more than once."""
     candidates = [clause for clause in _candidates(blocks) if len(clause.code) <= limits.CODE_LENGTH]
     by_series: dict[tuple[str, str], list[Clause]] = defaultdict(list)
-    for clause in _without_list_numbers(candidates, blocks):
+    for clause in _without_list_numbers(list(_without_breadcrumbs(candidates)), blocks):
         by_series[clause.series].append(clause)
     found = [clause for series in by_series.values() for clause in _fitting(series, blocks)]
-    # A policy picks controls from all over a catalogue, so AU-6 needs no AU-5 or AU-7.
-    picked = [
+    found += _strays(candidates, found, blocks)
+    return sorted(found, key=lambda clause: clause.index)
+
+
+def _strays(candidates: list[Clause], found: list[Clause], blocks: list[Block]) -> list[Clause]:
+    """Clauses with no neighbour. A policy picks from all over a catalogue, so AU-6 needs no AU-5."""
+    known = {clause.code for clause in found}
+    tables = {blocks[clause.index].columns for clause in found} - {()}
+    titled = [clause for clause in candidates if clause.title and not blocks[clause.index].wrapped]
+    controls = {clause.index for clause in titled if _CONTROL.match(clause.code)}
+    opening = {clause.index for clause in titled if not clause.index and len(clause.marker.numbers) > 1}
+    return [
         clause
         for clause in candidates
-        if _CONTROL.match(clause.code) and clause.title and not blocks[clause.index].wrapped
+        if clause.code not in known
+        and (
+            blocks[clause.index].columns in tables
+            or clause.index in opening
+            or (clause.index in controls and len(controls) >= 3)
+        )
     ]
-    if len({clause.code for clause in picked}) >= 3:
-        known = {clause.code for clause in found}
-        found += [clause for clause in picked if clause.code not in known]
-    return sorted(found, key=lambda clause: clause.index)
 
 
 def _candidates(blocks: list[Block]) -> Iterator[Clause]:
@@ -72,6 +83,8 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
         if in_law and block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
             supplements += 1
             scope, last_article = "부칙 " if supplements == 1 else f"부칙{supplements} ", 0
+        elif block.kind is Kind.HEADING and _FIRST_CHAPTER.match(block.text):
+            scope = ""  # the next regulation of a collection
         elif block.kind is Kind.ROW:
             if clause := _from_row(index, block):
                 clause.scope = scope if clause.marker.series == ARTICLE else ""
@@ -92,8 +105,11 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
 
 def _from_text(index: int, blocks: list[Block]) -> Clause | None:
     block = blocks[index]
-    if not (marker := find_marker(block.text)):
+    is_bullet = block.kind is Kind.ITEM and block.text.startswith("- ")
+    if not (marker := find_marker(block.text[2:] if is_bullet else block.text)):
         return None
+    if is_bullet and (marker.series or len(marker.numbers) == 1 or not marker.rest.endswith(".")):
+        return None  # bullets list related clauses more often than they state them
     following = blocks[index + 1] if index + 1 < len(blocks) else None
     line = one_line(marker.rest if block.kind is Kind.HEADING else marker.rest.partition("\n")[0])
     if block.kind is Kind.HEADING:
@@ -144,16 +160,27 @@ def _from_row(index: int, row: Block) -> Clause | None:
     return found
 
 
+def _without_breadcrumbs(candidates: list[Clause]) -> Iterator[Clause]:
+    """A "2.9" just after 2.9.1 only says where that clause belongs."""
+    last = ""
+    for clause in candidates:
+        if clause.certain or not last.startswith(f"{clause.code}."):
+            last = clause.code
+            yield clause
+
+
+def _is_lone(clause: Clause) -> bool:
+    marker = clause.marker
+    return marker.series in (DECIMAL, "I") and len(marker.numbers) == 1 and marker.code[0] != "V"
+
+
 def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
     """A lone "3." is a list item, unless it heads a part of the document."""
-
-    def is_lone(clause: Clause) -> bool:
-        marker = clause.marker
-        return marker.series in (DECIMAL, "I") and len(marker.numbers) == 1 and marker.code[0] != "V"
-
+    has_headings = any(block.kind is Kind.HEADING and block.level < DIVISION_LEVEL for block in blocks)
+    plain_heads = (
+        set() if has_headings and not all(map(_is_lone, candidates)) else _plain_heads(candidates, blocks)
+    )
     in_article = False
-    unstructured = all(map(is_lone, candidates)) or not any(block.kind is Kind.HEADING for block in blocks)
-    uses = Counter(clause.code for clause in candidates)
     enclosing = 0  # the level of the numbered heading that we are under
     position = 0
     for clause, following in zip(candidates, [*candidates[1:], None], strict=False):
@@ -161,7 +188,7 @@ def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iter
         if any(b.kind is Kind.HEADING and b.level <= enclosing for b in blocks[position : clause.index + 1]):
             enclosing = 0
         position = clause.index + 1
-        if not is_lone(clause):
+        if not _is_lone(clause):
             in_article |= clause.marker.series == ARTICLE
             if block.kind is Kind.HEADING and not enclosing:
                 enclosing = block.level
@@ -169,15 +196,22 @@ def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iter
         elif following and following.marker.numbers == (*clause.marker.numbers, 1):
             if clause.title and not following.marker.series:
                 yield clause
-        elif in_article or enclosing:
-            continue
-        elif block.kind is Kind.HEADING and block.level < BOLD_LEVEL:
+        elif not (in_article or enclosing) and (block.kind is Kind.HEADING or clause.index in plain_heads):
             yield clause
-        elif uses[clause.code] == 1 or block.kind is Kind.HEADING:
-            has_body = position < len(blocks) and not (following and following.index == position)
-            stands_alone = is_title(block.text.partition("\n")[0]) and (has_body or "\n" in block.text)
-            if block.kind is Kind.HEADING or (unstructured and stands_alone and not block.wrapped):
-                yield clause
+
+
+def _plain_heads(candidates: list[Clause], blocks: list[Block]) -> set[int]:
+    """Lines such as "3. Scope" in plain type: a title above text, with a number that no other has."""
+    lone = {clause.index: clause for clause in candidates if _is_lone(clause)}
+    heads: dict[str, list[int]] = defaultdict(list)
+    for index, clause in lone.items():
+        title, _, body = blocks[index].text.partition("\n")
+        has_body = body or (index + 1 < len(blocks) and index + 1 not in lone)
+        if has_body and is_title(title) and title.startswith(f"{clause.code}.") and not blocks[index].wrapped:
+            heads[clause.code].append(index)
+    # The last item of a list has text under it too.
+    rivals = ([i for i in same if len(same) == 1 or i - 1 not in lone] for same in heads.values())
+    return {same[0] for same in rivals if len(same) == 1}
 
 
 def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
@@ -203,7 +237,7 @@ def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
         if clause.certain:
             continue
         if (
-            (clause.marker.certain and not clause.scope)
+            (clause.marker.certain and headed and not clause.scope)
             or (parent in counted and (siblings[parent] > 2 or numbers[-1] <= 2 or len(numbers) > 2))
             or any((*parent, numbers[-1] + step) in present for step in (-1, 1))
             or numbers in parents
@@ -239,22 +273,3 @@ def _in_order(run: list[Clause]) -> list[Clause]:
             chosen.append(clause)
             wanted -= 1
     return chosen[::-1]
-
-
-def find_gaps(clauses: list[Clause]) -> list[str]:
-    """The numbers that are skipped between two clauses, such as "2.3" or "제5조 to 제9조"."""
-    siblings: dict[tuple[str, str, tuple[int, ...]], dict[int, str]] = defaultdict(dict)
-    for clause in clauses:
-        # Printed statutes leave out the supplementary provisions that are spent.
-        if not clause.scope:
-            numbers = clause.marker.numbers
-            siblings[(*clause.series, numbers[:-1])][numbers[-1]] = clause.code
-    gaps = []
-    for codes in siblings.values():
-        known = sorted(codes)
-        for low, high in pairwise(known):
-            parts = re.fullmatch(r"(.*?)(\d+)(\D*)", codes[low])
-            if high > low + 1 and parts and int(parts[2]) == low:
-                ends = (f"{parts[1]}{n:0{len(parts[2])}}{parts[3]}" for n in sorted({low + 1, high - 1}))
-                gaps.append(" to ".join(ends))
-    return gaps

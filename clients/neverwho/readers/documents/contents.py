@@ -27,6 +27,9 @@ def without_contents(blocks: list[Block]) -> list[Block]:
         block = blocks[index]
         if len(block.text) > _ENTRY_LENGTH or block.kind is Kind.VERBATIM:
             return False
+        neighbours = blocks[max(index - 1, 0) : index + 2 : 2]
+        if sum(has_leader(other.text) for other in neighbours) == 2 and not block.text.endswith("."):
+            return True  # the first line of an entry that wraps
         entries = {_PAGE_NUMBER.sub("", block.text), block.text}
         if block.kind is Kind.HEADING and block.level < DIVISION_LEVEL:
             entries.remove(block.text)

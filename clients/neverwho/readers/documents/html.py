@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from neverwho.readers.documents.blocks import Block, Content, Kind, printable, table, tidy
+from neverwho.readers.documents import limits
+from neverwho.readers.documents.blocks import Block, Content, Kind, Unreadable, printable, table, tidy
 from neverwho.readers.documents.text import load_text, text_blocks
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -23,6 +25,8 @@ _INLINE_TAGS = (
 _BLOCKS = {*_BLOCK_TAGS.split(), *_HEADINGS}
 TAGS = {*_INLINE_TAGS.split(), *_BLOCKS, *_SKIPPED}
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
+_ALIGNED_COLUMNS = 20
+_NESTING = re.compile(r"<(/?)(?:div|ul|ol|dl|section|blockquote|center)\b", re.I)
 _WHITESPACE = re.compile(r"\s+")
 
 
@@ -31,6 +35,9 @@ def read(path: Path, encoding: str | None) -> Content:
 
 
 def parse(markup: str) -> Content:
+    # The parser's time grows with the square of the depth.
+    if max(accumulate(-1 if slash else 1 for slash in _NESTING.findall(markup)), default=0) > limits.NESTING:
+        raise Unreadable(f"its elements are nested too deeply (over {limits.NESTING:,}); save it as PDF")
     tree = LexborHTMLParser(markup)
     title = tree.css_first("head > title")
     return Content(_Walker().blocks(tree.body) if tree.body else [], title.text() if title else "")
@@ -148,7 +155,8 @@ def _rows(node: LexborNode) -> Iterator[list[list[Block]]]:
                     while spans.get(len(cells), 0) > 0:
                         spans[len(cells)] -= 1
                         cells.append([])
-                    spans[len(cells)] = _number(cell, "rowspan", 1) - 1
+                    if len(cells) < _ALIGNED_COLUMNS:
+                        spans[len(cells)] = _number(cell, "rowspan", 1) - 1
                     cells.append(_Walker().blocks(cell))
             yield cells
 

@@ -7,6 +7,7 @@ TEXT_FILE_BYTES = 50 * MEBIBYTE  # HTML, Markdown and text
 UNPACKED_BYTES = 100 * MEBIBYTE  # the XML read from one DOCX or HWPX
 PACKING_RATIO = 500  # of an XML part past 10 MiB
 PAGES = 10_000
+NESTING = 5_000  # of HTML elements
 CHARACTERS = 20_000_000
 
 # Set by the Document message.

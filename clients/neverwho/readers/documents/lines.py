@@ -26,6 +26,7 @@ class Line:
     bold: bool = False
     page: int = 0
     indent: float = 0
+    ends_word: bool = False  # the file says so; otherwise it may or may not
 
 
 class _Spelling:
@@ -38,8 +39,11 @@ class _Spelling:
             self._words.update(_WORDS.findall(line.text.lower())[1:-1])
             self._pairs.update(_HANGUL_PAIRS.findall(line.text))
 
-    def joined(self, before: str, after: str) -> str:
-        """`before`, with the ending that lets `after` follow it."""
+    def joined(self, line: Line, after: str) -> str:
+        """A line's text, with the ending that lets `after` follow it."""
+        before = line.text
+        if line.ends_word:
+            return before + " "
         left = (_WORDS.findall(before[-_REACH:].lower()) or [""])[-1]
         right = (_WORDS.findall(after[:_REACH].lower()) or [""])[0]
         if before.endswith("-") and before[-2:-1].isalnum():
@@ -57,6 +61,8 @@ class _Spelling:
         """Korean is often broken between any two syllables."""
         if self._words[left + right] or right in _ENDINGS:
             return True
+        if left in ("및", "등", "또는"):
+            return False
         together, apart = self._pairs[left[-1] + right[0]], self._pairs[f"{left[-1]} {right[0]}"]
         if together != apart:
             return together > apart
@@ -71,9 +77,7 @@ def paragraphs(lines: list[Line]) -> Iterator[Block]:
             continue
         first = lines[start]
         parts = [
-            spelling.joined(line.text, after.text)
-            if line.level or _runs_on(line, after)
-            else line.text + "\n"
+            spelling.joined(line, after.text) if line.level or _runs_on(line, after) else line.text + "\n"
             for line, after in zip(lines[start : end - 1], lines[start + 1 : end], strict=True)
         ]
         before = lines[start - 1]

@@ -28,7 +28,7 @@ _HEADERS = {
     "groups": ("groups", "group", "그룹"),
     "users": ("users", "user", "사용자"),
     "clearance": ("clearance", "등급", "보안등급"),
-    "note": ("note", "notes", "comment", "comments", "title", "description", "비고"),
+    "note": ("note", "notes", "comment", "comments", "remarks", "title", "description", "비고"),
 }
 _COLUMNS = {header: column for column, headers in _HEADERS.items() for header in headers}
 _YES = {"yes", "y", "true", "1", "예", "ja", "wahr"}

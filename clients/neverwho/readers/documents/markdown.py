@@ -9,7 +9,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from neverwho.readers.documents import html
-from neverwho.readers.documents.blocks import Block, Content, Kind, check_length, tidy
+from neverwho.readers.documents.blocks import Block, Content, Kind, Unreadable, check_length, printable, tidy
 from neverwho.readers.documents.text import load_text
 
 _FRONT_MATTER = re.compile(
@@ -22,12 +22,14 @@ _LEFT_OVER_BOLD = re.compile(r"\*\*(?=\S)([^*]{1,200})\*\*")
 
 
 def read(path: Path, encoding: str | None) -> Content:
-    text = load_text(path, encoding)
+    text = printable(load_text(path, encoding))
     check_length(len(text))
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt("js-default", {"html": True, "breaks": True})
     body = _UNSPACED_HEADING.sub(r"\1 ", text[front.end() if front else 0 :])
     tokens = parser.parse(body)
+    if any(token.level >= parser.options.maxNesting - 1 for token in tokens):
+        raise Unreadable("its lists or quotations are nested too deeply; flatten them")
     _keep_surplus_cells(tokens, body.split("\n"))
     _keep_as_written(tokens)
     content = html.parse("<body>" + parser.renderer.render(tokens, parser.options, {}))

@@ -33,9 +33,9 @@ _CITED = re.compile(
     r"(?![가-힣])|제 ?\d+ ?[항호]"
 )
 _CITED_AFTER_SPACE = re.compile(
-    r"(?:및|또는|내지|참조|중|등에|에|의|을|를)(?![가-힣])|제 ?\d+ ?항(?![가-힣]*[에의])"
+    r"(?:및|또는|내지|중|등에|에|의|을|를)(?![가-힣])|참조(?! ?[가-힣])|제 ?\d+ ?항(?![가-힣]*[에의])"
 )
-_QUANTITY = re.compile(r"[a-z]+\b|[%=×]|(?:[KMGT]i?B|[MG]Hz|배|개월|시간|억|만|퍼센트|이상|이하)(?![\w])")
+_QUANTITY = re.compile(r"[a-z]+\b|[%=×]|(?:[KMGT]i?B|[MG]Hz|배|개월|억|만|퍼센트)(?![\w])")
 _SENTENCE_END = re.compile(r"(?:[.!?;:。][)”\"’']?|[>\]])$")
 _RUN_IN_TITLE = re.compile(
     r"([A-Z][\w'’/&,-]*(?: (?:[A-Z][\w'’/&,-]*|of|and|or|the|to|for|in|&)){0,7})[.:]\s"

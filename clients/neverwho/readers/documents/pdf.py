@@ -71,6 +71,7 @@ def _running(pages: list[list[Printed]], pitch: float) -> set[int]:
                 line
             )
     running = set()
+    usual: dict[str, Printed] = {}
     for lines in places.values():
         # Two pages on, as left and right pages may differ.
         pairs = [
@@ -83,6 +84,13 @@ def _running(pages: list[list[Printed]], pitch: float) -> set[int]:
         ]
         if len(pairs) >= 2 or (pairs and len(pages) <= 3):
             running |= {id(line) for pair in pairs for line in pair}
+        if 2 * len(pairs) > len(pages) > 3:
+            usual[_DIGITS.sub("0", pairs[0][0].text)] = pairs[0][0]
+    # On a crowded page, the body comes close to them.
+    for line in (line for lines in pages for line in lines):
+        model = usual.get(_DIGITS.sub("0", line.text))
+        if model and abs(_distance(model, line)) < 2 and _turns_page(model, line):
+            running.add(id(line))
     return running
 
 
@@ -130,6 +138,7 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
                 bold=line.bold,
                 page=line.page,
                 indent=line.left,
+                ends_word=line.ends_word,
             )
 
 

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -16,6 +18,9 @@ from neverwho.readers.documents.blocks import Unreadable, check_length, tidy
 
 # PDFium marks a hyphen at the end of a line with U+0002, and puts no line break after it.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
+_FINAL_HYPHEN = re.compile(r"[\x02\xad]$")
+_SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
+_SPACE_BESIDE_HANGUL = re.compile(r"(?<=[가-힣]) (?=[^\s가-힣])|(?<=[^\s가-힣]) (?=[가-힣])")
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi|cmbx|-medi\b")
 _FILLED_AND_STROKED = 2  # how a font with no bold face is made bold
 
@@ -30,6 +35,7 @@ class Printed:
     page_height: float
     size: float
     bold: bool
+    ends_word: bool  # a space follows it
 
 
 @dataclass(slots=True)
@@ -64,57 +70,49 @@ def _is_picture(page: pypdfium2.PdfPage) -> bool:
 
 
 def _lines(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) -> Iterator[Printed]:
-    # Character by character, so that a position in the string is one in the page.
-    raw, unicode_at = text.raw, pdfium.FPDFText_GetUnicode
-    characters = "".join([chr(min(unicode_at(raw, index), 0x10FFFF)) for index in range(text.count_chars())])
+    characters = _characters(text)
     _, bottom, _, top = page.get_bbox()
     height = max(top - bottom, 1)
-    for first, written in _spans(text, characters):
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for match in _LINE.finditer(characters):
+        first, written = match.start(), match[0].rstrip()
         paired = written.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        if not (
-            line := tidy(paired.replace("\x02", "-").removesuffix("\xad") + "-" * paired.endswith("\xad"))
-        ):
+        if not (line := tidy(_FINAL_HYPHEN.sub("-", paired))):
             continue
-        last = first + len(written) - 1
-        letters = [first + index for index, character in enumerate(written) if character.isalnum()] or [first]
+        letters = [first + at for at, character in enumerate(written) if character.isalnum()] or [first]
         samples = (letters[0], letters[len(letters) // 2], letters[-1])
-        x, y = _origin(text, first)
+        pdfium.FPDFText_GetCharOrigin(text.raw, first, x, y)
         yield Printed(
             text=line,
             page=number,
-            left=x,
-            right=text.get_charbox(last)[2],
-            baseline=(top - y) / height,
+            left=x.value,
+            right=text.get_charbox(first + len(written) - 1)[2],
+            baseline=(top - y.value) / height,
             page_height=height,
             size=sorted(_size(text, index) for index in samples)[1],
             bold=all(_is_bold(text, index) for index in samples),
+            ends_word=match[0].endswith(" ") and not pdfium.FPDFText_IsGenerated(text.raw, match.end() - 1),
         )
 
 
-def _spans(text: pypdfium2.PdfTextPage, characters: str) -> Iterator[tuple[int, str]]:
-    """Each line with its position. PDFium now and then runs two lines together."""
-    for match in _LINE.finditer(characters):
-        start, end = match.start(), match.start() + len(match[0].rstrip())
-        (_, first), (_, last) = _origin(text, start), _origin(text, end - 1)
-        if abs(first - last) > (size := _size(text, start)):
-            for index in range(start + 1, end):
-                if not characters[index].isspace():
-                    baseline = _origin(text, index)[1]
-                    if abs(baseline - first) > 1.5 * size > 0 and not _is_turned(text, index):
-                        yield start, characters[start:index].rstrip()
-                        start = index
-                    first = baseline
-        yield start, characters[start:end]
+def _characters(text: pypdfium2.PdfTextPage) -> str:
+    """Read one by one, so that a position in the string is one in the page."""
+    raw, unicode_at = text.raw, pdfium.FPDFText_GetUnicode
+    characters = [chr(min(unicode_at(raw, index), 0x10FFFF)) for index in range(text.count_chars())]
+    whole = "".join(characters)
+    # Word processors leave a small gap between Hangul and other scripts, which PDFium takes for a space.
+    if spaces := [_gap(text, match.start()) for match in islice(_SPACE_IN_HANGUL.finditer(whole), 40)]:
+        narrow = min(0.8 * median(spaces), 0.3)
+        for index in (match.start() for match in _SPACE_BESIDE_HANGUL.finditer(whole)):
+            if pdfium.FPDFText_IsGenerated(raw, index) and abs(_gap(text, index)) < narrow:
+                characters[index] = "\u200b"
+    return "".join(characters)
 
 
-def _origin(text: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
-    x, y = ctypes.c_double(), ctypes.c_double()
-    pdfium.FPDFText_GetCharOrigin(text.raw, index, x, y)
-    return x.value, y.value
-
-
-def _is_turned(text: pypdfium2.PdfTextPage, index: int) -> bool:
-    return abs(math.sin(pdfium.FPDFText_GetCharAngle(text.raw, index))) > 0.5
+def _gap(text: pypdfium2.PdfTextPage, index: int) -> float:
+    """The width of a space, as a share of the type's size."""
+    width = text.get_charbox(index + 1, loose=True)[0] - text.get_charbox(index - 1, loose=True)[2]
+    return float(width) / (_size(text, index - 1) or 1)
 
 
 def _size(text: pypdfium2.PdfTextPage, index: int) -> float:

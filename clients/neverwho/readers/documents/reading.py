@@ -16,7 +16,8 @@ from neverwho.readers.documents.blocks import (
     one_line,
     tidy,
 )
-from neverwho.readers.documents.clauses import find_clauses, find_gaps
+from neverwho.readers.documents.clauses import find_clauses
+from neverwho.readers.documents.gaps import find_gaps
 from neverwho.readers.documents.markers import find_marker, is_title
 from neverwho.readers.documents.outline import opens_block, outline
 from neverwho.readers.documents.sections import build_sections

@@ -1,15 +1,16 @@
 """Deals every block out to a section: of its clause or, outside clauses, of its heading."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from neverwho.readers.documents import limits
 from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Kind, one_line
 from neverwho.readers.documents.clauses import Clause
-from neverwho.readers.documents.markers import ANNEX, DECIMAL, SUPPLEMENT, is_division, is_title
+from neverwho.readers.documents.markers import ANNEX, BULLET, DECIMAL, SUPPLEMENT, is_division, is_title
 from neverwho.v1.retrieval_admin_pb2 import Section
 
-_OUTDENT = 3  # points
+_OUTDENT = 1  # points
 
 
 @dataclass(slots=True, eq=False)
@@ -33,8 +34,14 @@ def build_sections(blocks: list[Block], clauses: list[Clause]) -> Iterator[Secti
     opened_by = {clause.index: clause for clause in clauses}
     stack = [_Owner(Block(Kind.HEADING, ""), "")]
     drafts: list[_Draft] = []
+    # In a PDF, the line above the first requirement of table after table is the tables' header.
+    firsts = (clause for clause in clauses if clause.index and clause.marker.numbers[1:][-1:] == (1,))
+    headers = Counter(text for clause in firsts if is_title(text := blocks[clause.index - 1].text))
     for index, block in enumerate(blocks):
         clause = opened_by.get(index)
+        repeats_header = headers[block.text] > 2 and block.page != blocks[index - 1].page
+        if repeats_header and len(stack) > 1 and stack[-1].opener.kind is Kind.PARAGRAPH:
+            stack.pop()
         while len(stack) > 1 and _closes(stack[-1], block, clause):
             stack.pop()
         if clause:
@@ -87,6 +94,8 @@ def _closes(owner: _Owner, block: Block, clause: Clause | None) -> bool:
         return False
     if clause:
         return block.kind is not Kind.ROW
+    if block.wrapped or BULLET.match(block.text):
+        return False
     # In a PDF, the text after a table of requirements starts further left than their numbers.
     is_requirement = owner.clause.marker.series == DECIMAL and not is_title(opener.text)
     return is_requirement and block.page == opener.page and block.indent < opener.indent - _OUTDENT
@@ -102,7 +111,7 @@ def _requirement(row: Block, clause: Clause) -> str:
     """A row that stands alone needs its column names: "Level: 2"."""
     if len(row.columns) != len(row.cells) or not all(len(name) <= 40 for name in row.columns):
         return row.text
-    plain = (row.cells[clause.column], max(row.cells, key=len))
+    plain = (row.cells[clause.column], max(row.cells[clause.column + 1 :], key=len, default=""))
     return "\n".join(
         cell if cell in plain or not name or name[0].isdigit() else f"{one_line(name)}: {cell}"
         for name, cell in zip(row.columns, row.cells, strict=True)

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 
 from neverwho.readers.documents.blocks import Block, Content, Unreadable, check_length, tidy
 from neverwho.readers.documents.lines import Line, paragraphs
+from neverwho.readers.documents.markers import find_marker, is_title
 from neverwho.readers.text import decode
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -43,6 +45,10 @@ def text_blocks(text: str) -> list[Block]:
             spaced = False
         else:
             spaced = True
+    for line, after in pairwise(lines):
+        # A short line that stands alone above prose does what a bold line does elsewhere.
+        if line.spaced and after.spaced and line.text[0].isalpha() and not find_marker(line.text):
+            line.bold = is_title(line.text) and len(line.text) <= 50 and (after.full or _is_prose(after.text))
     return list(paragraphs(lines))
 
 
