@@ -1,4 +1,4 @@
-"""Turns text into the terms of keyword search, and finds the clause codes that a query names.
+"""Turns text into the terms of keyword search.
 
 Nothing here keeps a cache: one would answer sooner for a word that a hidden passage holds.
 """
@@ -8,8 +8,14 @@ import re
 import threading
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 
 import Stemmer
+
+from neverwho.retrieval.clauses import clause_codes, clause_key
+
+__all__ = ["ANALYSIS_VERSION", "Analyser", "Terms", "clause_codes", "clause_key"]
 
 ANALYSIS_VERSION = 1
 """Goes up whenever a passage's terms would change."""
@@ -19,8 +25,20 @@ Terms = dict[int, float]
 
 # Hangul, kana and Han: scripts in which spaces do not set a word apart from its neighbours or endings.
 _UNSPACED = "가-힣ぁ-ヿ㐀-鿿"
-_RUN = re.compile(f"[{_UNSPACED}]+")
-_WORD = re.compile(rf"\d+(?:[.,]\d+)+|\d+|[^\W\d_{_UNSPACED}][^\W_{_UNSPACED}]*")
+_PHRASE = re.compile(rf"[{_UNSPACED}][{_UNSPACED}\s]*")
+_NUMBER_OR_WORD = re.compile(rf"[vV]?(\d+(?:[.,]\d+)+)|(\d+|[^\W\d_{_UNSPACED}][^\W_{_UNSPACED}]*)")
+
+# Particles, and the endings of verbs made from nouns.
+_KOREAN_ENDING = re.compile(
+    """(?<=.)(?:
+      에서[는도의]?|으?로(?:서|써|부터)|으로는?|에게[서는]?|에[는도]?|까지|부터|보다|처럼|마다|이란|이나|[와과]의|[은는을를와]
+    | (?:하|되|시키)(?:는지|는|고|며|여야|여|어야|어|지|기|거나|면|도록|려는|려면|였다|었다|나요)
+    | [한된했이]다|[합됩입습]니다|인가요|나요|이며|해야
+    )$""",
+    re.VERBOSE,
+)
+# Endings that are also the last syllable of many nouns, as in 휴가 and 동의.
+_DOUBTFUL_ENDINGS = "의이가과로도한된할"
 
 _STOP_WORDS = frozenset(
     """
@@ -28,72 +46,57 @@ _STOP_WORDS = frozenset(
     had has have having he her him his how i if in into is it its may me might must my of on or our s shall
     she should so some such t than that the their them then there these they this those to us was we were
     what when where whether which while who whom whose why will with would you your
+    무엇 어떻게 어떤 어떠한 어디 언제 누가 누구 얼마 얼마나 왜 알려줘 알려주세요 설명하시오 설명해주세요
+    하나요 되나요 있나요 대해 대한 대하여 그리고 및 또는 그 이 등 수 것
     """.split()  # noqa: SIM905
 )
 
 
 class Analyser:
-    """Thread-safe."""
+    """English stems, and for Korean the syllable pairs of words without their endings. Thread-safe."""
 
     def __init__(self) -> None:
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._stemming = threading.Lock()
 
     def terms(self, text: str) -> Terms:
-        text = _fold(text)
-        words = [word for word in _WORD.findall(text) if word not in _STOP_WORDS]
+        text = unicodedata.normalize("NFKC", text)
+        words = list(_words(text))
         with self._stemming:
-            found = self._stemmer.stemWords(words)
-        for run in _RUN.findall(text):
-            found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-        return {_hash(term): count for term, count in Counter(found).items()}
+            counts = Counter(self._stemmer.stemWords(words))
+        for phrase in _PHRASE.findall(text):
+            counts.update(_syllables(phrase))
+        return {_hash(term): count for term, count in counts.items()}
 
     def query_terms(self, text: str) -> Terms:
+        """Saying a word twice does not weigh it twice."""
         return dict.fromkeys(self.terms(text), 1.0)
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+def _words(text: str) -> Iterator[str]:
+    for number, word in _NUMBER_OR_WORD.findall(text):
+        if number:
+            yield number.replace(",", "")
+        # In capitals, IT and WHO are names.
+        elif (folded := word.casefold()) not in _STOP_WORDS or (len(word) > 1 and word.isupper()):
+            yield folded
+
+
+def _syllables(phrase: str) -> Iterator[str]:
+    """Pairs run on across spaces, since 개인정보 and 개인 정보 are one word, and lines break anywhere."""
+    previous = ""
+    for word in phrase.split():
+        stem = _KOREAN_ENDING.sub("", word)
+        if word in _STOP_WORDS or stem in _STOP_WORDS:
+            previous = ""
+            continue
+        if stem == word and len(word) > 2 and word[-1] in _DOUBTFUL_ENDINGS:
+            stem = word[:-1]
+        # The first syllable alone finds short nouns and verbs, whatever follows them: 돈이, 받은.
+        yield stem[0]
+        yield from map("".join, pairwise(previous + stem))
+        previous = stem[-1]
 
 
 def _hash(term: str) -> int:
     return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8).digest(), "little", signed=True)
-
-
-_CLAUSE_WORD = r"(?:article|art\.|section|sec\.|clause|§)"
-_CODE = re.compile(
-    rf"""
-      (?:부칙\s?)?(?:제\s?\d{{1,4}}\s?조|(?<![\d.,])\d{{1,4}}조(?!\s?(?:원|달러|\d+억)))(?:\s?의\s?\d{{1,3}}(?!\d))?
-    | (?<![a-z]){_CLAUSE_WORD}\s?\d{{1,4}}(?:[.-]\d{{1,4}})*[a-z]?(?![a-z\d])
-    | (?<![a-z\d.,$€£₩/-])
-      (?: (?:[a-z]\.?)?\d{{1,3}}(?:\.\d{{1,3}})+ | [a-z]\.?\d{{1,3}} | [a-z]{{1,4}}-\d{{1,3}}(?:\.\d{{1,3}})*(?:\(\d{{1,2}}\))? )
-      (?![a-z\d]|[.,/-]\d)
-    """,
-    re.VERBOSE,
-)
-_UNIT = re.compile(
-    r"\s?(?:[%$€£₩]|퍼센트|[천만억조]?\s?(?:원|달러|유로)|[천만억]|배(?![가-힣])|시간|개월|[년일초분](?![가-힣])"
-    r"|(?:percent|won|dollars?|euros?|pounds?|usd|eur|gbp|krw|million|billion|times"
-    r"|(?:second|minute|hour|day|week|month|year)s?|[kmgt]b|kg|km|cm|mm|ms)(?![a-z]))"
-)
-_ADDRESS = re.compile(r"\d{2,3}(?:\.\d{1,3}){3}")
-
-
-def clause_codes(query: str) -> list[str]:
-    """Returns the clause codes in a query, each once, in the normal form of `clause_key`."""
-    text = " ".join(_fold(query).split())
-    codes = []
-    for match in _CODE.finditer(text):
-        code = match[0]
-        is_amount = code.replace(".", "", 1).isdecimal() and _UNIT.match(text, match.end())
-        if not is_amount and not _ADDRESS.fullmatch(code):
-            codes.append(clause_key(code))
-    return list(dict.fromkeys(codes))
-
-
-def clause_key(code: str) -> str:
-    """Returns one form for all spellings of a code: V1.1.1 is 1.1.1, and 제 7 조의 2 is 제7조의2."""
-    key = "".join(_fold(code).split()).rstrip(".")
-    key = re.sub(rf"^(?:{_CLAUSE_WORD}|v)(?=\d)", "", key)
-    key = re.sub(r"^(부칙)?(?=\d+조)", r"\1제", key)
-    return re.sub(r"(?<=[a-z]-)0+(?=\d)", "", key)

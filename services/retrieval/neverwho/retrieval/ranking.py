@@ -1,21 +1,31 @@
 """Orders the candidates of one search. It sees visible passages only, and ties break by id."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from neverwho.retrieval.index import Candidates
+from neverwho.retrieval.index import Candidates
 
 POOL = 50
 """How many candidates the dense side and the keyword side each put forward."""
 
-_DENSE_SHARE = 0.4
+_DENSE_SHARE = 0.3
+# Differences smaller than these are noise, which a z-score must not blow up.
+_LEAST_COSINE_SPREAD = 0.01
+_LEAST_BM25_SPREAD = 1.0
+# Below this share of the best BM25, a passage has no words in common with the query to speak of.
+_WORDLESS = 0.1
+_WORDLESS_TRUST = 0.8
+_FEEDBACK_PASSAGES = 4
+_FEEDBACK_WEIGHT = 0.35
 # Fetched beyond k, since the exact cosine can reorder passages that the estimate puts close together.
 _SPARE = 5
+
+Scores = NDArray[np.float64]
 
 
 class Scored(NamedTuple):
@@ -36,7 +46,7 @@ class Shortlist:
     slope: float
 
 
-def shortlist(candidates: "Candidates", k: int, ranking: str, pinned: Collection[int]) -> Shortlist:
+def shortlist(candidates: Candidates, k: int, ranking: str, pinned: Collection[int]) -> Shortlist:
     """Picks the few candidates that can be among the best k. Those in `pinned` come before all others."""
     ids = candidates.ids
     if not len(ids):
@@ -47,10 +57,8 @@ def shortlist(candidates: "Candidates", k: int, ranking: str, pinned: Collection
     elif ranking == "keyword":
         scores, slope = keyword, 0.0
     else:
-        slope = _DENSE_SHARE / _spread(dense)
-        scores = slope * (dense - dense.mean()) + (1 - _DENSE_SHARE) * (keyword - keyword.mean()) / _spread(
-            keyword
-        )
+        scores = _with_feedback(_fused(dense, keyword), candidates)
+        slope = _DENSE_SHARE / max(float(dense.std()), _LEAST_COSINE_SPREAD)
     if len(pinned):
         scores = scores + np.isin(ids, list(pinned)) * (np.ptp(scores) + 1 + slope)
 
@@ -77,5 +85,27 @@ def finish(shortlist: Shortlist, exact_dense: Mapping[int, float], k: int) -> li
     return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:k]
 
 
-def _spread(scores: NDArray[np.float64]) -> float:
-    return max(float(scores.std()), 1e-3)
+def _fused(dense: Scores, keyword: Scores) -> Scores:
+    by_meaning, by_words = _z_scores(dense, _LEAST_COSINE_SPREAD), _z_scores(keyword, _LEAST_BM25_SPREAD)
+    # BM25 cannot judge a passage in another language or in other words, so its meaning stands in.
+    # But the fewer passages hold the query's words, the more holding them says, as with a name or a code.
+    trust = _WORDLESS_TRUST * min(2 * np.count_nonzero(keyword) / len(keyword), 1) ** 2
+    wordless = keyword <= _WORDLESS * keyword.max()
+    by_words = np.where(wordless, np.maximum(by_words, trust * by_meaning), by_words)
+    return _DENSE_SHARE * by_meaning + (1 - _DENSE_SHARE) * by_words
+
+
+def _with_feedback(scores: Scores, candidates: Candidates) -> Scores:
+    """Rocchio's feedback: lifts what resembles the best few, each weighed by how good it is."""
+    best = np.argsort(-scores, kind="stable")[:_FEEDBACK_PASSAGES]
+    weights = np.exp(scores[best] - scores[best[0]])
+    vectors = candidates.vectors
+    typical = (weights / weights.sum()).astype(np.float32) @ vectors[best]
+    # Unlike BLAS, einsum sums every row in the same order, so equal passages get equal scores.
+    likeness = np.einsum("ij,j->i", vectors, typical).astype(np.float64)
+    return scores + _FEEDBACK_WEIGHT * _z_scores(likeness, _LEAST_COSINE_SPREAD)
+
+
+def _z_scores(scores: Scores, least_spread: float) -> Scores:
+    centred: Scores = scores - scores.sum() / len(scores)
+    return centred / max(math.sqrt(centred @ centred / len(scores)), least_spread)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from semantic_text_splitter import TextSplitter
 
@@ -30,14 +31,18 @@ def split(document: Document, embedder: Embedder) -> list[Piece]:
     """Returns the passages in reading order. None spans two sections."""
     size = min(_PASSAGE_BYTES, embedder.max_tokens * _BYTES_PER_TOKEN)
     splitter = TextSplitter.from_callback(lambda text: len(text.encode()), size, overlap=size // 8)
+    document_title = _composed(document.title)
+    # So that "Banking Act, Article 7" prefers that act's article to every other's.
+    source = _composed(document.name).removesuffix(PurePosixPath(document.name).suffix)
     pieces = []
     for section in document.sections:
         clause, title = _composed(section.clause), _composed(section.title)
-        heading = title or _composed(document.title)
+        heading = title or document_title
+        context = "\n".join(dict.fromkeys(filter(None, [source, document_title, clause, title])))
         # A clause with only a title, such as a deleted article, can still be cited.
         for text in splitter.chunks(_composed(section.text)) or filter(None, [title or clause]):
             embed_text = text if text.startswith(heading) else f"{heading}\n{text}"
-            pieces.append(Piece(clause, title, section.page, text, embed_text, f"{clause} {heading}\n{text}"))
+            pieces.append(Piece(clause, title, section.page, text, embed_text, f"{context}\n{text}"))
     return pieces
 
 
