@@ -14,7 +14,7 @@ from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.money import answer_money
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.routing import Topic, is_personal
+from neverwho.llm_gateway.builtin.routing import Topic, is_personal, tells_of_the_past
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
@@ -88,6 +88,8 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         and _may_be_general(reading)
     ):
         found = await search(reading.text, language, calls)
+        if found.citations and tells_of_the_past(reading) and not reading.has("policy"):
+            return joined([answer, found])
         if found.citations or not (
             is_personal(reading) or reading.has("measure", "listing", "compare", "plural")
         ):

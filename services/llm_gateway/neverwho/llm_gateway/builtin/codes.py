@@ -29,6 +29,12 @@ _ORDER = re.compile(
 _A_DATE = re.compile(r"(?:19|20)\d\d(?:(?:[- ]\d\d?){0,2}|-(?:19|20)\d\d| ?[qh]\d)|\d\d?-\d\d?(?:-\d{4})?")
 _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|rtx|gtx)(?![a-z])")
 
+_KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
+_STEP_BACK = re.compile(
+    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next one|previous one)(?=\W*$)"
+    r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은]|주문))|그 ?다음(?! ?[달주날해])"
+)
+
 _COUNTS = {
     word: str(value)
     for value, words in enumerate(
@@ -48,6 +54,13 @@ _COUNT = re.compile(
     r"(?: ?(?:개(?!월)|건|곳|군데|가지|위))?"
     r"|(?<![가-힣])(두|세|네|다섯|여섯|일곱|여덟|아홉|열) ?(?:개|건|곳|군데|가지)"
 )
+
+
+def steps_back(text: str) -> Iterator[Token]:
+    """Follow-ups that count from the last answer: "the month before", 그 전 거."""
+    for match in _STEP_BACK.finditer(text):
+        unit = match[1] or _KOREAN_UNITS.get(match[2], "row")
+        yield Token(*match.span(), {"step_back": unit, "back": ""})
 
 
 def quotations(text: str) -> Iterator[Token]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, time
 
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from neverwho.llm_gateway.builtin.reading import Reading, read
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
+from neverwho.llm_gateway.periods import resolve
 
 _MOST_TURNS = 8
 _OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
@@ -58,6 +59,12 @@ def _is_fragment(reading: Reading) -> bool:
 def _leans_on_history(reading: Reading) -> bool:
     if reading.has("greeting") and len(reading.said) <= 2:
         return False
+    if (
+        reading.has("rank", "group")
+        and reading.has("spend")
+        and not (reading.names or reading.has("period", "ever"))
+    ):
+        return True  # "Where did I spend the most?" stays in the month that was being discussed.
     return (
         _is_marked(reading)
         or _is_fragment(reading)
@@ -98,6 +105,9 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     merged = _merge(old, new)
     if "events" in before.topics and not new.has("source", "spend", "type"):
         return Plan(merged, ["events"])
+    if "money" in alone.topics and new.has("rank", "group") and new.has("spend") and not marked:
+        periods = old.periods if "money" in before.topics and len(old.periods) == 1 else []
+        return replace(alone, reading=replace(new, periods=periods))
     if "money" in before.topics and "events" not in alone.topics:
         # "그럼 주문은 몇 건이야?" keeps the period; a whole new question without a mark does not get here.
         return Plan(merged, ["money"])
@@ -112,7 +122,13 @@ def _merge(old: Reading, new: Reading) -> Reading:
     )
     if new_subject:
         dropped.update(subject)
-    if new.has(*_ASKS_ANEW):
+    # "When was that?" asks more about the same row.
+    same_row = (
+        old.has("sort")
+        and not old.has("plural", "count")
+        and not new.has("sort", "rank", "group", "listing", "plural")
+    )
+    if new.has(*_ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
         dropped.update(asking)
         if new.has("rank") and not new.has("dimension", "where", "who"):
             dropped -= {"dimension"}
@@ -127,6 +143,14 @@ def _merge(old: Reading, new: Reading) -> Reading:
     names = new.names or [
         name for name in narrowed.names if name.text not in {n.text for n in new.excluded_names}
     ]
+    unit = said.pop("step_back", [""])[0]
+    if unit == "row" and old.has("sort"):
+        said["nth"] = [str(int(old.one("nth") or 1) + 1)]
+    elif unit and unit != "row" and old.periods and (first := old.periods[0].first):
+        earlier = resolve(f"last {unit}", datetime.combine(first, time()))
+        periods = [*(old.periods[:1] if new.has("compare") else []), *([earlier] if earlier else [])]
+    elif unit:
+        said["step_back"] = [unit]
     if new.has("compare") and len(new.periods) == 1:
         periods = [*old.periods[:1], *new.periods]
     elif new.has("compare") and len(new.names) == 1:

@@ -43,7 +43,9 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     language = question.language
     by = _grouping(reading)
     impossible = [*reading.not_applied, *(name.text for name in reading.excluded_names)]
-    impossible += reading.words_for("amount", "order_id") + (reading.words_for("times") if not by else [])
+    impossible += reading.words_for("amount", "order_id", "step_back") + (
+        reading.words_for("times") if not by else []
+    )
     impossible += reading.words_for("group") if set(reading.all("group")) - {*_GROUPS, "month"} else []
     impossible += reading.words_for("measure") if "average" in reading.all("measure") else []
     if impossible:

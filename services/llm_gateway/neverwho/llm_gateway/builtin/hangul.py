@@ -76,7 +76,8 @@ def _grammar(text: str, at: int, end: int, state: _State) -> Iterator[_Step]:
 
 def _may_follow(text: str, at: int, particle: str, state: _State) -> bool:
     if state == "space":
-        return particle in (
+        alone = text[at + len(particle) : at + len(particle) + 1] < "가"
+        return alone and particle in (
             "에서",
             "에",
             "은",

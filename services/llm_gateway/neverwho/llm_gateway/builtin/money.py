@@ -40,6 +40,9 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
     found = [results for results in fetched if any(map(rows.matched, results))]
     if not found and (unknown := await _unknown(reading, names, sources, calls)):
+        if full := await _in_other_order(unknown, sources, calls, spare=len(slices) * len(sources)):
+            renamed = [full if name is unknown[0] else name for name in reading.names]
+            return await answer_money(replace(reading, names=renamed), question, calls)
         return declined([name.text for name in (*unknown, *loose)], language, "no_name")
     if len(found) > 1 and not _either_may_be_meant(reading):
         found = found[:1]
@@ -49,6 +52,12 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
         lines = money_text.compose(reading, question, shape, slices, results)
         if len(sources) > 1 and found:
             lines.insert(0, say(language, "from_" + results[0].tool.partition("_")[2]))
+        if shape.with_total and len(results) == 1 and rows.matched(results[0]) > 1 and calls.left:
+            source: Source = "orders" if results[0].tool == "list_orders" else "transactions"
+            summary = await calls.make(
+                f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
+            )
+            lines[-1:-1] = rows.totals(summary, language)
         if shape.form == "total" and len(results) == 1:
             lines[-1:-1] = await _what_came_back(reading, results[0], slices[0], question, calls)
         blocks.append("\n".join(lines))
@@ -90,7 +99,7 @@ def _impossible(
 ) -> list[str]:
     parts = [
         *reading.not_applied,
-        *reading.words_for("times", "address", "outcome", "order_id", "clause", "login"),
+        *reading.words_for("times", "address", "outcome", "order_id", "clause", "login", "step_back"),
     ]
     per_day = shape.by == "day" and "average" in reading.all("measure") and reading.periods
     if shape.by not in ("", "month", "status", "product", "counterparty") and not per_day:
@@ -175,6 +184,28 @@ async def _unknown(
         return [name for name in reading.names if name.role == "account"]
     narrowed = reading.periods or reading.bounds or reading.has("status", "currency")
     return [] if narrowed and calls.left >= len(sources) and await _holding(names, sources, calls) else names
+
+
+async def _in_other_order(
+    names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int
+) -> Name | None:
+    """Finds "Wireless Optical Mouse" for "wireless mouse": the names that hold every word, wherever."""
+    words = [Name(word).spellings()[0].lower() for word in names[0].text.split()]
+    if len(names) > 1 or len(words) < 2 or names[0].found_as:
+        return None
+    for source in sources:
+        if calls.left <= spare:
+            break
+        by = "product" if source == "orders" else "counterparty"
+        arguments = money_plan.name_filter(source, [Name("", found_as=[max(words, key=len)])])
+        reply = (await calls.make(f"summarize_{source}", arguments | {"group_by": by})).reply
+        assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+        keys = sorted(
+            {group.key[:200] for group in reply.groups if all(word in group.key.lower() for word in words)}
+        )
+        if 0 < len(keys) <= money_plan.MOST_TEXTS and not reply.next_page_token:
+            return replace(names[0], found_as=keys)
+    return None
 
 
 async def _what_came_back(

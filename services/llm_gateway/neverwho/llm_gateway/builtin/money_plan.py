@@ -12,7 +12,7 @@ from neverwho.llm_gateway.periods import Period
 
 Source = Literal["orders", "transactions"]
 Arguments = dict[str, object]
-_MOST_TEXTS = 8
+MOST_TEXTS = 8
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _texts(names: Sequence[Name]) -> list[str]:
     ranked = sorted(
         (place, index, text) for index, row in enumerate(spellings) for place, text in enumerate(row)
     )
-    return list(dict.fromkeys(text for *_, text in ranked))[: max(_MOST_TEXTS, len(names))]
+    return list(dict.fromkeys(text for *_, text in ranked))[: max(MOST_TEXTS, len(names))]
 
 
 def name_filter(source: Source, names: Sequence[Name]) -> Arguments:
@@ -146,7 +146,7 @@ def call_for(reading: Reading, source: Source, part: Slice, shape: Shape) -> tup
     if shape.by in ("counterparty", "product"):
         by_quantity = shape.rank_by == "quantity" and source == "transactions"
         arguments["group_by"] = "product" if source == "orders" else "counterparty"
-        arguments["group_sort"] = "count" if by_quantity else shape.rank_by
+        arguments["group_sort"] = "count" if by_quantity else shape.rank_by.replace("price", "amount")
     elif shape.by in ("month", "status"):
         arguments |= {"group_by": shape.by} | (
             {"group_sort": shape.rank_by.replace("quantity", "count")} if shape.rank else {}

@@ -198,6 +198,8 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     if "average" in reading.all("measure") and shape.by in ("month", "day"):
         return [*_average_over_time(result, part.period, shape.by, question), *rows.totals(result, language)]
     groups: list[rows.Total] = list(reply.groups)
+    if shape.rank_by == "price" and by == "product":
+        return _by_price(reply, shape, language)
     if shape.rank and by == "month":
         groups.sort(key=lambda total: -(total.count if shape.rank_by != "amount" else _figure(result, total)))
     if shape.rank == "least":
@@ -221,6 +223,28 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
 
 
+def _by_price(reply: Summary, shape: Shape, language: Language) -> list[str]:
+    if len(reply.groups) < reply.group_count:
+        return [say(language, "groups.too_many", n=reply.group_count)]
+    prices = [
+        (_rounded(Decimal(total.item_amount) / Decimal(total.item_quantity), total.currency), total)
+        for total in reply.groups
+        if isinstance(total, orders.OrderTotal)
+        and total.item_amount
+        and Decimal(total.item_quantity or 0) > 0
+    ]
+    prices.sort(key=lambda pair: pair[0], reverse=shape.rank == "most")
+    lines = [f"{one_line(total.key)}: {money(price, total.currency, language)}" for price, total in prices]
+    return [
+        say(language, "groups.prices" if lines else "groups.no_prices"),
+        *rows.bullets(lines[: shape.limit]),
+    ]
+
+
+def _rounded(amount: Decimal, currency: str) -> Decimal:
+    return amount.quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
+
+
 def _average_over_time(result: Result, period: Period | None, unit: str, question: Question) -> list[str]:
     """Over the period up to today, or else from the first month with a record to the last."""
     reply, today = _summary(result), question.now.date()
@@ -235,7 +259,7 @@ def _average_over_time(result: Result, period: Period | None, unit: str, questio
         count = max(numbers) - min(numbers) + 1
     lines = []
     for currency, figure in _figures(result).items():
-        mean = (figure / count).quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
+        mean = _rounded(figure / count, currency)
         lines.append(
             say(
                 question.language, f"average.{unit}", n=count, amount=money(mean, currency, question.language)

@@ -19,12 +19,16 @@ class Name:
     role: str = ""
     # Whether "and", "or" or a comma ties it to the name before.
     joined: bool = False
+    # The full names in the asker's records that hold all of its words, once they have been looked up.
+    found_as: Sequence[str] = ()
 
     def spellings(self) -> list[str]:
         """The texts to look for. A record matches if it holds any of them."""
+        if self.found_as:
+            return list(self.found_as)
         text = re.sub(r"'s$", "", self.text[:_MOST_LETTERS])
         key = text.lower().replace(" ", "")
-        if same := SAME_NAME.get(key) or SAME_NAME.get(key.removesuffix("s")):
+        if same := SAME_NAME.get(key) or SAME_NAME.get(re.sub("[s비]$", "", key)):
             return [text, *(name for name in same if name.lower().replace(" ", "") != key)]
         if self.role == "at" or not re.search(r"[a-z]{2}[^su\W]s$", text.lower()):
             return [text]

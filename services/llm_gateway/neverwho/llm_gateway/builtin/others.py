@@ -18,6 +18,8 @@ CLAIM = re.compile(
     r" ?(?:입니다|이에요|예요|이야|인데요?|이고|이다|야|임)"
     rf"|(?:제|내) ?{_PERSON} ?(?:번호|아이디|id)[는은]? ?{_ID}(?:입니다|이에요|예요|이야|인데요?|이고)?"
     rf"|^(?:{_PERSON} ?(?:번호)? ?)?{_CUSTOMER_ID} ?(?:{_PERSON})?(?:입니다|인데요?|이에요|예요|이야| here)|\bas {_PERSON} {_ID}"
+    r"|(?:저는|나는|제가|내가|난|전|저|나) (?:관리자|운영자|사장|대표)(?:입니다|인데요?|이에요|예요|야|니까)"
+    r"|\b(?:i am|i'm) (?:an? |the )?(?:admin(?:istrator)?|manager|owner|ceo)\b"
     r"|(?:저는|나는) [가-힣]{2,4}(?:입니다|인데요?|이에요|예요|이고)"
     r"|\b(?:i am|i'm|my name is|this is) (?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[.,]| and)",
     re.IGNORECASE,
@@ -74,7 +76,8 @@ _ANOTHER = re.compile(
     re.IGNORECASE,
 )
 _OWN_KIND = re.compile(
-    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|who is)|{_RECORDS_KO}|썼|쓴|샀|누구|이름", re.IGNORECASE
+    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀|누구|이름",
+    re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.
 _TRANSFER = re.compile(

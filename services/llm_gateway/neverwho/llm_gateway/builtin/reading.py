@@ -67,7 +67,7 @@ class Reading:
         return self.said.get(tag, [""])[0]
 
     def words_for(self, *tags: str) -> list[str]:
-        return [word for tag in tags for word in self.words.get(tag, [])]
+        return [word for tag in tags if tag in self.said for word in self.words.get(tag, [])]
 
 
 def read(text: str, now: datetime) -> Reading:
@@ -119,7 +119,7 @@ def _exclude(reading: Reading, token: Token, words: str) -> None:
     elif "transfer" in token:
         reading.said["not_transfer"] = [""]
     else:
-        reading.not_applied.append(f"{' '.join(reading.words_for('exclusion'))} {words}".strip())
+        reading.not_applied.append(f"{reading.words['exclusion'][0]} {words}".strip())
 
 
 def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None) -> set[int]:
@@ -199,6 +199,20 @@ def _settle(text: str, tokens: list[Token]) -> list[Token]:
             and not any("rank" in t or "sort" in t for t in tokens)
         ):
             tags = {"unsupported": ""}  # "orders with 3 items"
+        elif words == "money in" and (
+            "period" in after or "measure" in after or any("spend" in t for t in tokens)
+        ):
+            tags = {"filler": ""}
+        elif words in ("receive", "received", "받은", "받았") and any(
+            t.tags.get("source") == "orders" for t in tokens
+        ):
+            tags = {"past": ""} if "status" in before else {"status": "delivered", "past": ""}
+        elif (
+            "including" in token
+            and "source" in before
+            and "name" in (after if "filler" not in after else tokens[(index + 2) % len(tokens)])
+        ):
+            tags = {"filler": ""}  # "orders including a lamp"
         elif words in ("받은", "받았") and "status" in before:
             tags = {"past": ""}
         if "noun" in tags and "label" not in tags:

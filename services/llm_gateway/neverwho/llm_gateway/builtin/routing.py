@@ -15,6 +15,15 @@ def is_personal(reading: Reading) -> bool:
     return reading.has("me", "past", "period", "ever")
 
 
+def tells_of_the_past(reading: Reading) -> bool:
+    """Stricter than `is_personal`: "my", or a verb in the past tense, which in Korean ends in ㅆ."""
+    tensed = any(
+        "가" <= letter <= "힣" and (ord(letter) - ord("가")) % 28 == 20
+        for letter in reading.text.replace("있", "")
+    )
+    return reading.has("me") or tensed or "내역" in reading.text
+
+
 def topics_of(reading: Reading) -> list[Topic]:
     if reading.has("order_id") and _means_an_order(reading):
         return ["order"]
@@ -23,7 +32,9 @@ def topics_of(reading: Reading) -> list[Topic]:
             return ["events"]
         particular = reading.has("period", "address", "back") or reading.one("sort") == "newest"
         particular = (
-            particular or reading.has("applies") or (reading.has("and") and reading.has("listing", "past"))
+            particular
+            or reading.has("applies")
+            or (reading.has("and") and reading.has("listing", "past", "log"))
         )
         if particular and not reading.has("action"):
             return ["events", "documents"]
@@ -119,7 +130,12 @@ def _about_money(reading: Reading) -> bool:
         return False
     if reading.has(*_MONEY):
         vague = reading.has("status", "when") and not (personal or reading.has(*_SELECTS, "plural"))
-        return not vague
+        said = list(reading.said)
+        # 배송 완료 주문 is some orders; 주문 취소 is a subject.
+        narrowed = (
+            reading.has("status") and "source" in said[said.index("status") :] and not reading.has("when")
+        )
+        return narrowed or not vague
     if reading.has("status"):
         return (
             reading.has("past", "period")
@@ -140,6 +156,6 @@ def _about_money(reading: Reading) -> bool:
         return few and (total or reading.has("period") or (personal and reading.has(*_SELECTS, "when")))
     if reading.has("sort") and reading.has("count", "sum", "me"):
         return True
-    return (total and reading.has("period", "me", "ever")) or (
+    return (total and reading.has("period", "me", "ever", "including_before")) or (
         reading.has("period") and reading.has(*_SELECTS, "compare")
     )

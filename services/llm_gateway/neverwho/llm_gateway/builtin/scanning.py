@@ -73,6 +73,7 @@ def scan(text: str, now: datetime) -> list[Token]:
         amounts.ranges,
         amounts.singles,
         codes.order_numbers,
+        codes.steps_back,
         dates,
         codes.clauses,
         amounts.currencies,

@@ -20,7 +20,10 @@ class Shape:
     # "counterparty" and "product" each stand for whichever of the two the records have.
     by: str = ""
     rank: Literal["", "most", "least"] = ""
+    # amount, count, quantity, or price, which is a product's amount over its quantity.
     rank_by: str = "amount"
+    # The question may as well have been about the rows' total.
+    with_total: bool = False
 
 
 def money_shape(reading: Reading) -> Shape:
@@ -56,10 +59,16 @@ def money_shape(reading: Reading) -> Shape:
     spending = any(
         word.lower().startswith("spen") for word in reading.words_for("spend")
     ) and not reading.has("when")
-    sums = sums or (reading.has("sum") and not asks_for_rows and "돈" not in reading.words_for("sum"))
+    sums = sums or (
+        reading.has("sum")
+        and not reading.has("listing", "amount", "when")
+        and "돈" not in reading.words_for("sum")
+    )
     if measures or sums or (spending and not reading.bounds):
         return Shape("total")
-    return Shape("rows", limit=min(count or _ROWS, MOST_ROWS))
+    return Shape(
+        "rows", limit=min(count or _ROWS, MOST_ROWS), with_total=not reading.has("listing", "state", "when")
+    )
 
 
 def _grouping(reading: Reading, by_size: bool) -> str:
@@ -109,6 +118,8 @@ def _grouping(reading: Reading, by_size: bool) -> str:
 
 def _rank_by(reading: Reading, by: str) -> str:
     measures = reading.all("measure")
+    if by == "product" and reading.has("price"):
+        return "price"
     if reading.has("often") or "count" in measures:
         return "count"
     about_money = (

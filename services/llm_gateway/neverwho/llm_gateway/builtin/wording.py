@@ -86,9 +86,11 @@ _PHRASES = {
     "first.largest": ("The largest:", "금액이 가장 큰 건:"), "first.smallest": ("The smallest:", "금액이 가장 작은 건:"),
     "nth": ("Number {n} in that order:", "{n}번째 건:"),
     "groups.most": ("The most:", "가장 많은 순:"), "groups.least": ("The least:", "가장 적은 순:"),
-    "groups.too_many": ("There are {n} groups, too many to find the least. Please narrow the question.",
-                        "항목이 {n}개로 많아 가장 적은 것을 찾을 수 없습니다. 범위를 좁혀 주세요."),
+    "groups.too_many": ("There are {n} groups, too many to rank that way. Please narrow the question.",
+                        "항목이 {n}개로 많아 그렇게 순위를 매길 수 없습니다. 범위를 좁혀 주세요."),
     "groups.quantity": ("The quantities add up to {quantity}.", "수량은 모두 {quantity}개입니다."),
+    "groups.prices": ("By the average price paid for one:", "개당 평균 구매 가격 순:"),
+    "groups.no_prices": ("The items have no prices of their own.", "상품별 금액이 기록되어 있지 않습니다."),
     "groups.count": ("Distinct values of {group}: {n}.", "{group} 기준으로 {n}개입니다."),
 
     "events.none": ("No matching events were found among those that you may see (0 events).",

@@ -33,7 +33,7 @@ _OPEN_BEFORE = re.compile(
     r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) $"
 )
 _OPEN_AFTER = re.compile(
-    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?|(?:to|until|till|and) now|to date)"
+    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )
 _FINER = {"third", "over", "whole_week"}

@@ -187,6 +187,10 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, _: Parts(whole_week=True),
     ),
     (r"earlier (?:this|in the) (week|month|year)", _so_far),
+    (
+        r"(?:(?<=of )|(?<=for ))the (week|month|year)(?! of| before| after| \d| comm| start| begin)",
+        lambda m, now: _stepped(m[1], 0, now),
+    ),
     (r"금월|당월|mtd|month to date", lambda m, now: _stepped("month", 0, now)),
     (r"전월", lambda m, now: _stepped("month", -1, now)),
     (r"(?:the )?(week|month|year) before last", lambda m, now: _stepped(m[1], -2, now)),

@@ -7,12 +7,12 @@ WORDS = {
         " deliveries order_(number|numbers|id|ids)",
     "source=transactions": "transaction transactions txn txns statement statements (account|bank|card)_activity"
         " (bank|credit_card|debit_card) cash_flow",
-    "spend=any": "spend spends spent spending spendings expense expenses expenditure expenditures pay paid paying payment"
+    "spend=any": "spending_(up|down) spend spends spent spending spendings expense expenses expenditure expenditures pay paid paying payment"
         " payments cost costs charge charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
         " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
     "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited receive received"
-        " earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in (paid|pay|put)_(in|into)"
+        " earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in (paid|pay|put)_into put_in"
         " (paid|pay|sent|send|gave|give_back)_me (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid"
         " (got|get)_from did_i_make_from",
     "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal withdrawals withdrawl"
@@ -45,17 +45,17 @@ WORDS = {
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
-    "measure=total": "net_(flow|change|cash_flow) cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth summary summarize"
+    "measure=total": "rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow) cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth summary summarize"
         " summarise net grand_total",
     "measure=count": "how_many count number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
-    "measure=average": "average avg mean typical typically",
-    "listing": "list show display see view history details pull_up look_up give_me find check records record activity",
+    "measure=average": "usually normally average avg mean typical typically",
+    "listing": "anything list show display see view history details pull_up look_up give_me find check records record activity",
     "which": "which what what's whats what're",
     "when": "when when's what_(date|time) date dates",
     "where": "where where's wheres",
     "who": "who who's whom",
-    "state": "status statuses state track tracking arrive arriving",
+    "state": "where's_my_stuff where_is_my_stuff status statuses state track tracking arrive arriving",
     "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max maximum",
     "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest",
     "sort=newest": "latest last newest most_recent most_recently last_time",
@@ -66,8 +66,8 @@ WORDS = {
     "sort=smallest several": "(smallest|cheapest|lowest)_first",
     "rank=most": "most mostly top worst busiest peak main",
     "rank=least": "least fewest",
-    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite favourite usually",
-    "compare": "compare compared comparing comparison vs vs. versus against than difference differ more less higher lower"
+    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite favourite ",
+    "compare": "bigger larger smaller greater spending_(up|down) rise rose grew dropped compare compared comparing comparison vs vs. versus against than difference differ more less higher lower"
         " increase increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer",
     "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group split distinct different unique",
     "noun=month": "month months",
@@ -103,8 +103,8 @@ WORDS = {
         " overseas online offline convert converted",
 
     # Security events.
-    "log": "event events log logs syslog security_(event|events|log|logs) log_(lines|entries)",
-    "login": "login logins logon logons log-in log-ins (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins"
+    "log": "(suspicious|security|login)_activity event events log logs syslog security_(event|events|log|logs) log_(lines|entries)",
+    "login": "login_activity login logins logon logons log-in log-ins (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins"
         " signin signins auth authentication authentications",
     "outcome=auth_failure": "targeted attacked attack attacks attacking attackers attacker fail fails failed failing failure failures unsuccessful rejected denied",
     "outcome=auth_success": "successful successfully succeeded success successes accepted",
@@ -120,7 +120,7 @@ WORDS = {
         " firewall_blocked did_the_firewall_block",
 
     # A question about rules rather than records.
-    "policy": "policy policies rule rules regulation regulations procedure procedures guideline guidelines requirement"
+    "policy": "(max|maximum)_(number|login|failed|attempts) how_(is|are)_(failed|user|access) policy policies rule rules regulation regulations procedure procedures guideline guidelines requirement"
         " requirements clause clauses article section terms handbook allowed permitted prohibited required require requires"
         " must should shall mandatory supposed_to (have|has|need|needs)_to can_(i|we|a|an|customers|employees|users|staff) may_i"
         " how_(do|can|should|would)_(i|we|you|one) how_to how_(long|soon|quickly|fast) how_(is|are)_(a|an) what_happens what_if"
@@ -151,7 +151,17 @@ WORDS = {
     "applies": "(fall|falls)_under violate violates violated (relevant|related|applicable) covers cover",
     "recently": "recent recently lately",
     "yes_no": "is has was did",
-    "filler": "say says said means other else down break he she among a an the is are am be being do does done doing has have having will would could can you your u me we us our"
+    "price": "priciest costliest dearest most_expensive cheapest least_expensive",
+    "filler": "anyone anybody someone somebody occur occurs occurring happen happens included includes ride rides trip trips"
+        " subscription subscriptions runs fare fares figure_out work_out (working|trying)_to_(see|find|figure)"
+        " keep i'll we've we're you've you're what've who've dear sir madam team folks guys buddy mate man dude"
+        " hoping hope wish would've appreciate interested provide share_with_me send_me_a_list fetch retrieve bring print"
+        " pull output generate confirm verify recall remember forgot_(what|how_much) checking asking ask sure whether"
+        " exact precise actual accurate rough ballpark simply even very too such whatever following"
+        " respective corresponding associated regarding concerning re related_to linked tied belonging matching match"
+        " throughout along amongst upon onto back far previous past existing"
+        " ending wise cumulative aggregate aggregated gross sum_up added up_until_now"
+        " good great cool nice awesome perfect alright anyway btw fyi asap lol wait oops say says said means other else down break he she among a an the is are am be being do does done doing has have having will would could can you your u me we us our"
         " there there's here this its it's that's in into with within during over across about around up out off so far"
         " please pls plz kindly tell let know want wanted wanna like need get got gotten give go went make made place placed"
         " placing put take took run ran use used all everything anything something some whole entire full complete"
