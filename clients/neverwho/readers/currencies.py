@@ -35,7 +35,7 @@ class Money:
         self._headed = {sign for field in fields if (sign := split_name(records.name(field))[1])}
         if not self._headed and "currency" not in records:
             units = (found[1] for title in records.titles for found in _TITLE.finditer(title))
-            self._headed = {sign for unit in units if (sign := currency_sign(unit))}
+            self._headed = set(filter(None, map(currency_sign, units)))
         self.amounts = Amounts(
             records.options.decimal, lambda: records.column(*fields, *others), self._has_no_fractions
         )

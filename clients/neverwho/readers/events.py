@@ -84,7 +84,9 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
             elif log.is_table:
                 raise BadRow("it has no time")
         except (BadRow, Undecided) as error:
-            if log.is_table or isinstance(error, Undecided) or not moment:
+            # A leap day in the wrong year is the user's to settle, not a garbled line.
+            leap_day = entry.date.lower().startswith("feb 29")
+            if log.is_table or isinstance(error, Undecided) or leap_day or not moment:
                 refuse(path, line, error, report, skip=options.skip_bad_rows)
                 continue
             report.note("A line whose time is not valid took the time of the line before.")

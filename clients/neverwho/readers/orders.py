@@ -16,6 +16,7 @@ from neverwho.readers.order_columns import ORDERS, money_fields
 from neverwho.readers.records import Records, given_owner
 from neverwho.readers.statuses import GIVEN_BACK, order_status
 from neverwho.v1.orders_admin_pb2 import OwnedOrder
+from neverwho.v1.orders_pb2 import Order, OrderItem
 
 # A longer order is sent in parts, which the server joins.
 MAX_ITEMS = 10_000
@@ -58,8 +59,9 @@ class _Reader:
     def orders(self) -> Iterator[OwnedOrder]:
         # This loop runs for every line. A line that repeats the order's own cells only adds an item.
         records, report = self._records, self._records.report
-        products = Memo(partial(text, field="the product", limit=1000))
-        skus = Memo(partial(_code, field="the SKU"))
+        # An item is put together from its fields' encodings, which are remembered: that is several
+        # times quicker than building a message, and protobuf defines joining encodings as merging.
+        products, skus, frames = Memo(_encode_product), Memo(_encode_sku), Memo(_frame)
         prices = Memo(self._price)
         rows = records.rows(
             *("product", "sku", "quantity", "unit_price", self._line_field),
@@ -85,9 +87,9 @@ class _Reader:
                     head = own
                     report.without_owner += 1
                     continue
-                quantity, amount, sign = prices[cells[2:5]]
+                price, amount, sign = prices[cells[2:5]]
                 product, sku = products[cells[0]], skus[cells[1]]
-                if changed or sign != last_sign or order is None or order.room == 0:
+                if changed or sign != last_sign or order is None or len(order.items) == MAX_ITEMS:
                     known = order if order and order.is_open(number, owner) else None
                     part = known or _Order(number, owner)
                     status = self._fill(part, cells[7:], sign, priced=bool(amount))
@@ -102,8 +104,8 @@ class _Reader:
                 head = ()
                 continue
             if product or amount or sku:
-                order.add(product=product, sku=sku, quantity=quantity, amount=amount)
-                order.room -= 1
+                item = product + sku + price
+                order.items.append(frames[len(item)] + item)
                 if status:
                     order.count(status, amount)
         if order:
@@ -137,19 +139,14 @@ class _Reader:
                 owners[number] = owner if owners.get(number, owner) == owner else ""
         return owners
 
-    def _price(self, cells: tuple[str, ...]) -> tuple[str, str, str]:
-        """A line's quantity, its amount, and the currency sign on that."""
-        count, each, amount = map(self._money.amounts.read.__getitem__, cells)
-        quantity = decimal_text(count.value) if count else ""
-        if amount:
-            return quantity, decimal_text(amount.value), amount.currency
-        if each:
-            return (
-                quantity,
-                decimal_text(EXACT.multiply(each.value, count.value if count else 1)),
-                each.currency,
-            )
-        return quantity, "", ""
+    def _price(self, cells: tuple[str, ...]) -> tuple[bytes, str, str]:
+        """A line's quantity and amount encoded, its amount, and the currency sign on that."""
+        count, each, stated = map(self._money.amounts.read.__getitem__, cells)
+        if each and not stated:
+            stated = each._replace(value=EXACT.multiply(each.value, count.value if count else 1))
+        amount = decimal_text(stated.value) if stated else ""
+        item = OrderItem(quantity=decimal_text(count.value) if count else "", amount=amount)
+        return item.SerializeToString(), amount, stated.currency if stated else ""
 
     def _fill(self, part: "_Order", cells: tuple[str, ...], sign: str, *, priced: bool) -> str:
         """Sets what the order does not have yet, or nothing if the line is bad. Returns the line's status."""
@@ -186,13 +183,13 @@ class _Order:
         self._owned = OwnedOrder(owner=owner)
         self.order = self._owned.order
         self.order.order_id = number
-        self.add = self.order.items.add
-        self.room = MAX_ITEMS
+        self.items: list[bytes] = []
+        self._key = (number, owner)
         self._kept = False
         self._given_back = Decimal(0)
 
     def is_open(self, number: str, owner: str) -> bool:
-        return self.room > 0 and self.order.order_id == number and self._owned.owner == owner
+        return self._key == (number, owner) and len(self.items) < MAX_ITEMS
 
     def count(self, status: str, amount: str) -> None:
         if status not in GIVEN_BACK:
@@ -202,6 +199,7 @@ class _Order:
 
     def finish(self) -> OwnedOrder:
         order = self.order
+        order.MergeFromString(b"".join(self.items))
         if self._kept and self._given_back:
             order.status, order.status_text = "partly_refunded", ""
             order.refunded = order.refunded or f"{self._given_back:f}"
@@ -217,5 +215,16 @@ def _status(cells: tuple[str, str, str]) -> tuple[str, str]:
     return order_status(*cells), text(words, "the status", 200)
 
 
-def _code(cell: str, field: str) -> str:
-    return text(re.sub(r"^([1-9]\d*)\.0$", r"\1", plain(cell)), field, 256)
+def _encode_product(cell: str) -> bytes:
+    return OrderItem(product=text(cell, "the product", 1000)).SerializeToString()
+
+
+def _encode_sku(cell: str) -> bytes:
+    sku = re.sub(r"^([1-9]\d*)\.0$", r"\1", plain(cell))
+    return OrderItem(sku=text(sku, "the SKU", 256)).SerializeToString()
+
+
+def _frame(size: int) -> bytes:
+    """What stands before an item of this size, under 16 KiB, in an encoded order."""
+    length = [size] if size < 128 else [size & 127 | 128, size >> 7]
+    return bytes([Order.ITEMS_FIELD_NUMBER << 3 | 2, *length])

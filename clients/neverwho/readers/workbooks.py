@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
@@ -79,7 +79,8 @@ def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     if sheet.start is not None:
-        for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, row in enumerate(rows, 1):
             yield number, [_text(cell) for cell in row]
 
 
