@@ -21,6 +21,7 @@ COMMANDS = {
     "chat": ("ask", "chat", "Ask questions in a conversation."),
     "search": ("read", "search", "Search the documents that one person may read."),
     "call": ("read", "call", "Call one narrowing tool, as a model would."),
+    "mcp": ("mcp", "mcp", "Serve one person's tools over MCP, on standard input and output."),
     "load": ("load", "load", "Load documents, events, orders, transactions or customers."),
     "docs": ("docs", "docs", "List, show, relabel and delete documents."),
     "user": ("users", "user", "Add, change and list users."),

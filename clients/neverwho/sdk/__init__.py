@@ -7,6 +7,7 @@ from neverwho.sdk.client import Client, Session
 from neverwho.sdk.endpoints import Endpoints
 from neverwho.sdk.loading import batches
 from neverwho.sdk.tenant import Tenant, throwaway_tenant
+from neverwho.sdk.tools import Toolkit, make_tools
 
 __all__ = [
     "Answer",
@@ -18,6 +19,8 @@ __all__ = [
     "Session",
     "SetupError",
     "Tenant",
+    "Toolkit",
     "batches",
+    "make_tools",
     "throwaway_tenant",
 ]

@@ -72,6 +72,10 @@ class AsyncClient:
         reply = await self.auth().Login(auth_pb2.LoginRequest(tenant=tenant, user=user, password=password))
         return AsyncSession(self, reply.token.token, reply.principal)
 
+    async def login_with_oidc(self, id_token: str) -> "AsyncSession":
+        reply = await self.auth().LoginWithOidc(auth_pb2.LoginWithOidcRequest(id_token=id_token))
+        return AsyncSession(self, reply.token.token, reply.principal)
+
     def resume(self, token: str, scopes: Sequence[str] = ()) -> "AsyncSession":
         return AsyncSession(self, token, scopes=scopes)
 

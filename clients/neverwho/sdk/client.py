@@ -62,6 +62,11 @@ class Client:
         reply = self.auth().Login(auth_pb2.LoginRequest(tenant=tenant, user=user, password=password))
         return Session(self, reply.token.token, reply.principal)
 
+    def login_with_oidc(self, id_token: str) -> "Session":
+        """With an ID token that the OpenID Connect provider addressed to the sign-in client."""
+        reply = self.auth().LoginWithOidc(auth_pb2.LoginWithOidcRequest(id_token=id_token))
+        return Session(self, reply.token.token, reply.principal)
+
     def resume(self, token: str, scopes: Sequence[str] = ()) -> "Session":
         """From a token addressed to auth. With `scopes`, the tokens that it buys have no others."""
         return Session(self, token, scopes=scopes)
@@ -110,6 +115,13 @@ class Session(BaseSession):
         super().__init__(token, principal, scopes, renewable=renew is not None)
         self.client = client
         self._renew = renew
+
+    @classmethod
+    def holding(cls, client: Client, token: auth_pb2.Token) -> Self:
+        """With one service's token and no sign-in, so it ends when that token is due for renewal."""
+        session = cls(client, "")
+        session._wallet.keep(token)
+        return session
 
     def token(self, audience: Audience = "auth") -> str:
         if token := self._wallet.fresh(audience):

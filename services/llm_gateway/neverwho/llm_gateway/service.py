@@ -19,5 +19,16 @@ async def open_service(settings: GatewaySettings | None = None) -> AsyncIterator
         backends = await stack.enter_async_context(open_backends(settings))
         builtin = BuiltinAnswerer()
         answerer_for: AnswererFor = lambda asker, deadline: builtin  # noqa: E731
+        # The libraries for models and for MCP are slow to import.
+        if settings.model:
+            from neverwho.llm_gateway.model.answerer import Model
+
+            model = Model(settings, builtin)
+            stack.push_async_callback(model.server.close)
+            answerer_for = model.answerer_for
+        if settings.mcp_listen:
+            from neverwho.llm_gateway.mcp_http import serve_mcp
+
+            await stack.enter_async_context(serve_mcp(settings, backends))
         gateway = Gateway(backends, answerer_for, settings.question_seconds)
         yield Service("llm_gateway", settings, {"GatewayService": gateway}, gateway.authenticate)

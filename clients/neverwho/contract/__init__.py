@@ -1,0 +1,1 @@
+"""The contract kit: tests of the promise that run against any stack."""
