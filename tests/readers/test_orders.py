@@ -83,6 +83,7 @@ def test_an_amount_that_could_be_either_is_asked_about(read):
         ("order,who,amount\n", {}, "--map owner=COLUMN, or give --owner"),
         (PLAIN, {"columns": {"owner": "nobody"}}, "no column 'nobody'"),
         (PLAIN, {"columns": {"colour": "date"}}, "no field 'colour'"),
+        ("1,C,5\n2,C,6\n", {"columns": {"order_id": "1", "owner": "2", "amount": "3"}}, "first row is data"),
         ("", {}, "empty"),
     ],
 )

@@ -100,6 +100,8 @@ class Match:
         found = found or [p for p, cell in enumerate(self.header) if fold(cell) == fold(column) != ""]
         if not found and re.fullmatch("[0-9]{1,4}", column) and 0 < int(column) <= len(self.header):
             found = [int(column) - 1]
+            if re.match(r"\W*\d[\d\W]*$", self.header[found[0]][:100]):
+                self._problems.append("its first row is data; add a row of column names above it")
         if len(found) == 1:
             self.index[field] = found[0]
         else:

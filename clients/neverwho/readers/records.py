@@ -27,6 +27,8 @@ _SUM_WORDS = (
 )
 _HOLDS_SUM = re.compile(rf"(?:^|[\s\[(<])(?:{_SUM_WORDS})(?:$|[\s:(\])>])", re.I)
 _IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
+# An id or a date, as most rows have: it needs none of the slower tests.
+_PLAIN_KEY = re.compile(r"[#A-Z]{0,2}-?\d[-\d.:/ T]{0,30}")
 _COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
 _REMARK = re.compile(r"[※*(]|#\s|[-=_`]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
 
@@ -149,6 +151,8 @@ class Records:
                 yield line, pick(cells)
 
     def _is_data(self, line: int, cells: list[str], anchor: int, report: Report) -> bool:
+        if _PLAIN_KEY.fullmatch(cells[anchor]) and cells[anchor] != self._match.header[anchor]:
+            return True
         filled = list(filter(None, map(str.strip, cells)))
         key = cells[anchor].strip()[:100]
         if not filled or " ".join(key.split()) == self._match.header[anchor] != "":

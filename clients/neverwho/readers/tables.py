@@ -9,7 +9,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -19,7 +19,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from neverwho.readers.errors import ReadError
 from neverwho.readers.text import MAX_LINE_CHARS, TextFile, open_bytes
-from neverwho.readers.workbooks import MAX_COLUMNS, Native, Row, read_workbook
+from neverwho.readers.workbooks import MAX_CELLS, MAX_COLUMNS, Native, Row, read_workbook
 
 # HTML tables and JSON arrays are parsed whole.
 MAX_WHOLE_CHARS = 128 << 20
@@ -105,6 +105,7 @@ def _html_rows(text: TextFile) -> Iterator[Row]:
     for line_break in page.css("br"):
         line_break.replace_with(" ")
     hanging: dict[int, tuple[int, str]] = {}  # column: its last row, and its text
+    room = MAX_CELLS
     for number, row in enumerate(page.css("tr"), 1):
         cells: list[str] = []
         for cell in (*(node for node in row.iter() if node.tag in ("td", "th")), None):
@@ -121,6 +122,8 @@ def _html_rows(text: TextFile) -> Iterator[Row]:
                 cells.append(part)
             if len(cells) > MAX_COLUMNS:
                 raise _too_wide(text, number)
+        if (room := room - len(cells)) < 0:
+            raise ReadError(f"{text.path}: spans more than the limit of {MAX_CELLS:,} cells; use CSV")
         yield number, cells
 
 
@@ -162,7 +165,7 @@ def _json_table(text: TextFile, *, whole: bool) -> Table:
     return rows
 
 
-def _flat_records(record: object) -> list[dict[str, str]]:
+def _flat_records(record: object) -> Iterable[dict[str, str]]:
     """One row, or one for each object under `items`, with the record's other fields repeated."""
     if not isinstance(record, dict):
         raise ValueError
@@ -170,7 +173,7 @@ def _flat_records(record: object) -> list[dict[str, str]]:
         items = record.get(key)
         if isinstance(items, list) and items and all(isinstance(item, dict) for item in items):
             shared = flatten({name: value for name, value in record.items() if name != key})
-            return [shared | flatten(item, "item.") for item in items]
+            return (shared | flatten(item, "item.") for item in items)
     return [flatten(record)]
 
 

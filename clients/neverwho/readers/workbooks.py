@@ -21,6 +21,8 @@ MAX_WORKBOOK_UNPACKED_BYTES = 1 << 30
 MAX_COLUMNS = 2000
 MAX_CELLS = 50_000_000
 
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+
 # A line number and its cells.
 Row = tuple[int, list[str]]
 
@@ -48,8 +50,11 @@ def read_workbook(path: Path, sheet: str | None) -> dict[str, Callable[[], Itera
             if (chosen := choices.get(_text(sheet).casefold())) is None:
                 raise ReadError(f"{path}: has no sheet {sheet!r}; give --sheet one of {', '.join(names)}")
             names = [chosen]
-        return {name: partial(_rows, book.get_sheet_by_name(name)) for name in names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        return {name: partial(_rows, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
+    except BaseException as error:
+        # calamine panics on some damaged files, and a Rust panic has no class that can be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise ReadError(
             f"{path}: not a readable workbook ({error}); save it as XLSX or CSV, without a password"
         ) from None
