@@ -45,7 +45,7 @@ _NUMBER = (
 )
 _NOT_MONEY = (
     r"(?![\d/:]|[-.,]\d\d?(?!\d)[-./]|(?<=[a-z\d])[a-z]"
-    r"| ?(?:[년월일주시분]|개월|달(?!러)|(?:day|week|month|year|hour|minute)s?\b))"
+    r"| ?(?:[년월일시분]|주(?!문)|개월|달(?!러)|(?:day|week|month|year|hour|minute)s?\b))"
 )
 
 
@@ -59,7 +59,7 @@ def _choice(table: dict[str, str], prefix: str) -> str:
 
 _EDGE = r"(?<![a-z\d.,#/:-])"
 _RANGE = re.compile(
-    rf"{_EDGE}(?P<between>between |from )?{_money(1)} ?(?P<link>and|to|[-~]|에서|부터|[과와]) ?{_money(2)}{_NOT_MONEY}"
+    rf"{_EDGE}(?P<between>between |from )?{_money(1)} ?(?P<link>and|to|[-~]|에서|부터|[과와]) ?{_money(2)}(?:(?<=원)|{_NOT_MONEY})"
     r"(?P<tail> ?(?:사이|까지))?"
 )
 _SINGLE = re.compile(

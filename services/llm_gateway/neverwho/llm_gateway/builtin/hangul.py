@@ -92,6 +92,8 @@ def _may_follow(text: str, at: int, particle: str, state: _State) -> bool:
             "의",
             "짜리",
         )
+    if particle == "요" and text[at + 1 : at + 2] >= "가":
+        return False
     if state != "name":
         return True
     closed = (ord(text[at - 1]) - ord("가")) % 28 != 0

@@ -43,6 +43,9 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     marked = _capitalised(text, list(tokens))
     result: list[Token] = []
     for token in marked:
+        if "name" in token and (first := _start_of_word(text, result, token)) is not None:
+            token = Token(result[first].start, token.end, token.tags)
+            del result[first:]
         # "at whole foods"
         if (
             "name" in token
@@ -64,6 +67,26 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
         else:
             result.append(token)
     return result
+
+
+def _start_of_word(text: str, before: Sequence[Token], name: Token) -> int | None:
+    """Where a writer uses spaces, 상품권 and 대한항공 are one name each, though they start with a known word."""
+    first, start = len(before), name.start
+    while first and before[first - 1].end == start and len(before) - first < 2:
+        first -= 1
+        start = before[first].start
+    word, own = text[start : name.end], text[name.start : name.end]
+    if (
+        first == len(before)
+        or " " not in text
+        or word.isascii()
+        or text[start - 1 : start].strip()
+        or own in SAME_NAME
+    ):
+        return None
+    head = before[first]
+    solid = any(tag in head for tag in (*_SOLID, "name", "count", "clause"))
+    return first if not solid and " " not in word and ("filler" in head or len(own) <= 2) else None
 
 
 def _may_open(text: str, token: Token) -> bool:

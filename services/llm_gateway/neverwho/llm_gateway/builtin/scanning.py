@@ -8,6 +8,7 @@ from datetime import datetime
 from neverwho.llm_gateway import periods
 from neverwho.llm_gateway.builtin import amounts, codes, hangul
 from neverwho.llm_gateway.builtin.lexicon import ENTRIES, english, korean, words_at
+from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
 from neverwho.llm_gateway.builtin.others import CLAIM
 from neverwho.llm_gateway.builtin.tokens import Token
 
@@ -15,6 +16,7 @@ _QUOTE_MARKS = str.maketrans("‘’“”`–—\0", "''\"\"'-- ")
 _CHAT_MARKS = re.compile(r"[ㄱ-ㅣ]+")
 _KOREAN_SLIP = re.compile("|".join(korean.SLIPS))
 _LATIN_WORD = re.compile(r"(?<![\w'-])[a-z/]+(?![\w'-])", re.ASCII)
+_KNOWN_NAME = re.compile("|".join(name for name in SAME_NAME if len(name) > 2 and not name.isascii()))
 _PIECE = re.compile(
     r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@]"
 )
@@ -69,6 +71,7 @@ def scan(text: str, now: datetime) -> list[Token]:
     tokens: list[Token] = []
     for finder in (
         codes.quotations,
+        _known_names,
         codes.addresses,
         amounts.ranges,
         amounts.singles,
@@ -88,6 +91,11 @@ def scan(text: str, now: datetime) -> list[Token]:
         rest = "".join(letters) or rest
         tokens += found
     return sorted(tokens, key=lambda token: token.start)
+
+
+def _known_names(text: str) -> Iterator[Token]:
+    for match in _KNOWN_NAME.finditer(text):
+        yield Token(*match.span(), {"name": ""})
 
 
 def _words(text: str) -> Iterator[Token]:

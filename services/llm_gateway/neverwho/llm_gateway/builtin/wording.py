@@ -151,7 +151,7 @@ _SIGNS = {"USD": "$", "GBP": "£", "EUR": "€"}
 _WHOLE_CURRENCIES = {"KRW", "JPY", ""}
 
 
-def say(language: Language, key: str, **values: object) -> str:
+def say(language: Language, key: str, /, **values: object) -> str:
     english, korean = _PHRASES[key]
     phrase = korean if language == "ko" else english.replace("(s)", "" if values.get("n") == 1 else "s")
     return phrase.format_map({name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()})

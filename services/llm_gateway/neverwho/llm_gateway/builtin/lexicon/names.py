@@ -7,7 +7,7 @@ _ROWS = """
     | Burger_King 버거킹 | Lotteria 롯데리아 | Musinsa 무신사 | Yogiyo 요기요 | Kurly 컬리 마켓컬리 | Spotify 스포티파이
     | 7-Eleven 세븐일레븐 | Paris_Baguette 파리바게뜨 파리바게트 | Kyobo 교보문고 | Uniqlo 유니클로 | Korail 코레일
     | salary payroll paycheck wages 급여 월급 봉급 | interest 이자 | taxi 택시 | coffee 커피 | pharmacy 약국
-    | cash ATM 현금 | rent 월세 임대료
+    | Ohouse 오늘의집 버킷플레이스 | AirPods 에어팟 | Hanaro_Mart 하나로마트 | cash ATM 현금 | rent 월세 임대료
     | mom mum mother 엄마 어머니 | dad father 아빠 아버지
 """
 _SPELLINGS = [[name.replace("_", " ") for name in row.split()] for row in _ROWS.split("|")]
