@@ -30,6 +30,7 @@ COMMANDS = {
     "login": ("login", "login", "Sign in, for commands without --as."),
     "logout": ("login", "logout", "Forget the sign-in."),
     "token": ("login", "token", "Print a token, for grpcurl or an agent."),
+    "eval": ("evaluate", "evaluate", "Measure search quality on a BEIR folder."),
     "serve": ("serve", "serve", "Run one service in the foreground."),
     "migrate": ("serve", "migrate", "Create or upgrade the database's schemas and roles."),
 }

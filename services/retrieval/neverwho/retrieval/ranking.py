@@ -19,7 +19,8 @@ _LEAST_COSINE_SPREAD = 0.01
 _LEAST_BM25_SPREAD = 1.0
 # Below this share of the best BM25, a passage has no words in common with the query to speak of.
 _WORDLESS = 0.1
-_WORDLESS_TRUST = 0.8
+_WORDLESS_TRUST = 0.9
+_PARTIAL_MATCHES_OF_A_QUESTION = 0.25
 _FEEDBACK_PASSAGES = 4
 _FEEDBACK_WEIGHT = 0.35
 # Fetched beyond k, since the exact cosine can reorder passages that the estimate puts close together.
@@ -88,9 +89,11 @@ def finish(shortlist: Shortlist, exact_dense: Mapping[int, float], k: int) -> li
 def _fused(dense: Scores, keyword: Scores) -> Scores:
     by_meaning, by_words = _z_scores(dense, _LEAST_COSINE_SPREAD), _z_scores(keyword, _LEAST_BM25_SPREAD)
     # BM25 cannot judge a passage in another language or in other words, so its meaning stands in.
-    # But the fewer passages hold the query's words, the more holding them says, as with a name or a code.
-    trust = _WORDLESS_TRUST * min(2 * np.count_nonzero(keyword) / len(keyword), 1) ** 2
-    wordless = keyword <= _WORDLESS * keyword.max()
+    # That holds for a question, which many passages match in part. A name or a code is there or is not.
+    best = keyword.max()
+    partial = np.count_nonzero((keyword > 0) & (keyword < best / 2)) / len(keyword)
+    trust = _WORDLESS_TRUST * min(partial / _PARTIAL_MATCHES_OF_A_QUESTION, 1)
+    wordless = keyword <= _WORDLESS * best
     by_words = np.where(wordless, np.maximum(by_words, trust * by_meaning), by_words)
     return _DENSE_SHARE * by_meaning + (1 - _DENSE_SHARE) * by_words
 

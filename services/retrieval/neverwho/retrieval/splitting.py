@@ -1,6 +1,7 @@
 """Cuts a document's sections into the passages that are searched."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -12,6 +13,8 @@ from neverwho.v1.retrieval_admin_pb2 import Document
 # Sizes are in UTF-8 bytes, of which a token holds about four in Korean and in English alike.
 _BYTES_PER_TOKEN = 4
 _PASSAGE_BYTES = 1800
+# The splitter's time grows with the square of a paragraph's length, so it gets a block at a time.
+_BLOCK_CHARACTERS = 16_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +42,25 @@ def split(document: Document, embedder: Embedder) -> list[Piece]:
         clause, title = _composed(section.clause), _composed(section.title)
         heading = title or document_title
         context = "\n".join(dict.fromkeys(filter(None, [source, document_title, clause, title])))
+        texts = [text for block in _blocks(_composed(section.text)) for text in splitter.chunks(block)]
         # A clause with only a title, such as a deleted article, can still be cited.
-        for text in splitter.chunks(_composed(section.text)) or filter(None, [title or clause]):
+        for text in texts or filter(None, [title or clause]):
             embed_text = text if text.startswith(heading) else f"{heading}\n{text}"
             pieces.append(Piece(clause, title, section.page, text, embed_text, f"{context}\n{text}"))
     return pieces
+
+
+def _blocks(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > _BLOCK_CHARACTERS:
+        limit = start + _BLOCK_CHARACTERS
+        breaks = (
+            text.rfind(mark, limit - _BLOCK_CHARACTERS // 2, limit) for mark in ("\n\n", "\n", ". ", " ")
+        )
+        end = next((at + 1 for at in breaks if at >= 0), limit)
+        yield text[start:end]
+        start = end
+    yield text[start:]
 
 
 def _composed(text: str) -> str:
