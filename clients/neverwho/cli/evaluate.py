@@ -14,8 +14,8 @@ import click
 from neverwho.cli import connect
 from neverwho.cli.beir import Collection, Record, read_collection
 from neverwho.cli.output import json_option, print_table, progress, say, show
+from neverwho.common.api import rule_of
 from neverwho.sdk import Tenant, throwaway_tenant
-from neverwho.v1.options_pb2 import rule
 from neverwho.v1.retrieval_admin_pb2 import Access, Document, Section
 from neverwho.v1.retrieval_pb2 import SearchRequest
 
@@ -26,9 +26,9 @@ Measures = dict[str, float]
 
 _DEPTH = 10
 _CALLS_AT_ONCE = 4
-_MOST_HITS = SearchRequest.DESCRIPTOR.fields_by_name["k"].GetOptions().Extensions[rule].max
-_LONGEST_QUERY = SearchRequest.DESCRIPTOR.fields_by_name["query"].GetOptions().Extensions[rule].max_length
-_LONGEST_TITLE = Section.DESCRIPTOR.fields_by_name["title"].GetOptions().Extensions[rule].max_length
+_MOST_HITS = rule_of(SearchRequest.DESCRIPTOR.fields_by_name["k"]).max
+_LONGEST_QUERY = rule_of(SearchRequest.DESCRIPTOR.fields_by_name["query"]).max_length
+_LONGEST_TITLE = rule_of(Section.DESCRIPTOR.fields_by_name["title"]).max_length
 
 
 @click.command("eval")

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from neverwho.common.errors import SetupError
+
 Vector = NDArray[np.float32]
 
 # Their mean stands for the direction that all of a model's vectors share. Taking it from stored
@@ -32,7 +34,7 @@ _CENTRE_TEXTS = (
 )
 
 
-class ModelError(Exception):
+class ModelError(SetupError):
     """The model cannot be loaded. The message names the cause and the remedy."""
 
 

@@ -12,7 +12,7 @@ _FILES = ["*.json", "model.safetensors"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
-def find_model(name_or_folder: str) -> Path:
+def fetch_model(name_or_folder: str) -> Path:
     """Returns the model's folder. A cached model is found without the network."""
     folder = Path(name_or_folder).expanduser()
     if folder.is_dir():
