@@ -30,6 +30,8 @@ SHARED_SIGNS = {
 }
 
 _AMOUNT = re.compile(r"([^\d.,]*)([\d.,](?:[\d.,' ]*\d)?)(?:E([+-]?\d\d?))?([.,]-{1,2}|\.)?(\D*)", re.ASCII)
+# The commonest spellings that read only one way, which need none of the slower work.
+_USUAL = re.compile(r"-?(?:\d+(?:\.\d\d?)?|[1-9]\d{0,2}(?:,\d{3}){2,})", re.ASCII)
 _GROUPED = r"(\d*|[1-9]\d{0,2}(?:[G' ]\d{3})+|[1-9]\d?(?:G\d\d)+G\d{3})(?:M(\d+))?"
 _STYLES = {
     "point": re.compile(_GROUPED.replace("G", ",").replace("M", r"\.")),
@@ -122,6 +124,8 @@ def _readings(cell: str) -> dict[str, Amount]:
     """What a cell means with each decimal mark; under "" if the mark makes no difference."""
     if len(cell) > 100:
         return {}
+    if _USUAL.fullmatch(cell):
+        return {"point" if "." in cell or "," in cell else "": Amount(Decimal(cell.replace(",", "")), "")}
     value = unicodedata.normalize("NFKC", plain(cell)).upper()
     parts = _AMOUNT.fullmatch(value.replace("−", "-").replace("–", "-").replace("’", "'"))
     if not parts:

@@ -17,7 +17,7 @@ _ZONES = {"z": 0, "utc": 0, "gmt": 0, "kst": 9, "jst": 9, "cet": 1, "mez": 1, "c
 _ZONES |= {"est": -5, "edt": -4, "pst": -8, "pdt": -7}
 _ORDERS = ("dmy", "mdy", "ymd")
 
-_ISO = re.compile(r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?")
+_ISO = re.compile(r"20\d\d[-./]\d\d[-./]\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?")
 _WEEKDAY = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son)[a-z]*\.?,? |^(?:mo|di|mi|do|fr|sa|so)\.?,? "
     r"|\([월화수목금토일]\)|[월화수목금토일]요일"
@@ -98,7 +98,7 @@ def _readings(cell: str) -> dict[str, str]:
         return {}
     if _ISO.fullmatch(cell):  # The usual case, and the quickest.
         try:
-            return {"": datetime.fromisoformat(cell).isoformat()}
+            return {"": datetime.fromisoformat(f"{cell[:4]}-{cell[5:7]}-{cell[8:]}").isoformat()}
         except ValueError:
             return {}
     value = " ".join(_WEEKDAY.sub(" ", plain(cell).lower()).split())
