@@ -1,0 +1,69 @@
+"""The one compiled call that searches all of a view's segments."""
+
+import numpy as np
+
+from neverwho.retrieval.index import best, bm25, dense
+from neverwho.retrieval.index.compiled import Native, kernel
+from neverwho.retrieval.index.layout import ROW_BITS, ROW_MASK
+from neverwho.retrieval.index.machine import address_of, pointer
+from neverwho.retrieval.index.scope import live_places
+
+
+@kernel
+def search(
+    table: Native,
+    starts: Native,
+    statistics: tuple[int, float, float, float],
+    centre: Native,
+    rounds: Native,
+    vector: Native,
+    terms: Native,
+    include: Native,
+    scope: tuple[bool, int],
+    limits: tuple[int, int, int],
+) -> tuple[Native, Native, int, int, int]:
+    """The best rows by cosine, then the best by BM25, each best first, then those in `include`.
+
+    Returns their ids, labels and record addresses; their two scores; and the three counts of work. A row may
+    be there more than once. An empty `vector`, `terms` or `include` skips that part. `pool` is positive.
+    """
+    size, width = statistics[0], rounds.shape[1]
+    pool, compared, wanted = limits
+    named = live_places(table, scope, include) if len(include) else include
+    places = np.empty(2 * pool + len(named), np.int64)
+    filled, scanned, rescored, postings = np.int64(0), 0, 0, 0
+
+    query = np.empty(width, np.int16)
+    step = shared = 0.0
+    if len(vector):
+        step, shared = dense.prepare(vector, centre, rounds, query)
+        if scope[0] or wanted >= size:
+            shortlist = live_places(table, scope, include[:0])
+            scanned = len(shortlist)
+        else:
+            shortlist = dense.shortlist(table, starts, query, compared, wanted)
+            scanned = size
+        rescored = len(shortlist)
+        heap = best.vacancies(pool, -np.inf)
+        dense.rescore(table, shortlist, query, step, shared, heap)
+        filled = best.drain(heap, places, filled)
+
+    keyword = np.empty(starts[len(table)] + 64 if len(terms) else 0, np.float32)
+    if len(terms):
+        for i in range(len(keyword)):
+            keyword[i] = 0
+        heap = best.vacancies(pool, bm25.LEAST_SCORE)
+        postings = bm25.score_all(table, starts, terms, statistics, scope, keyword, heap)
+        filled = best.drain(heap, places, filled)
+
+    count = filled + len(named)
+    found, scores = np.empty((3, count), np.int64), np.empty((2, count), np.float32)
+    for i in range(count):
+        where = places[i] if i < filled else named[i - filled]
+        number, row = where >> ROW_BITS, where & ROW_MASK
+        found[0, i] = pointer(table[number].ids, np.int64)[row]
+        found[1, i] = table[number].label
+        found[2, i] = dense.record_at(table, where, width)
+        scores[0, i] = dense.cosine(found[2, i], address_of(query), width, step, shared) if len(vector) else 0
+        scores[1, i] = keyword[starts[number] + row] if len(terms) else 0
+    return found, scores, scanned, rescored, postings
