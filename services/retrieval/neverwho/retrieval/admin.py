@@ -8,6 +8,7 @@ from neverwho.common.database import Database, Row, Scope
 from neverwho.common.errors import Refusal
 from neverwho.retrieval import ids
 from neverwho.retrieval.document_writes import DocumentWrites
+from neverwho.retrieval.event_keys import BY_TIME
 from neverwho.retrieval.event_writes import EventWrites
 from neverwho.retrieval.model import Model
 from neverwho.retrieval.threads import Threads
@@ -22,10 +23,11 @@ _STORED = """
         SELECT clearance, members FROM labels WHERE tenant = $1 AND label = documents.label OFFSET 0) own
     WHERE tenant = $1 AND handle >= '' ORDER BY handle"""
 
-_LABELS = """
+_LABELS = f"""
     SELECT clearance, members,
            sum((SELECT count(*) FROM documents WHERE tenant = $1 AND label = its.label))::bigint AS documents,
-           sum((SELECT count(*) FROM events WHERE tenant = $1 AND label = its.label))::bigint AS events
+           sum((SELECT count(*) FROM events WHERE tenant = $1 AND label = its.label
+                AND {BY_TIME}))::bigint AS events
     FROM labels its WHERE tenant = $1 GROUP BY members, clearance ORDER BY members, clearance"""
 
 # By table, a condition that holds for every row and lets an index find the tenant's.

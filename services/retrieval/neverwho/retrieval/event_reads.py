@@ -7,18 +7,22 @@ from neverwho.common.moments import moment, shown
 from neverwho.common.paging import Page
 from neverwho.common.principal import Principal
 from neverwho.retrieval import ids
+from neverwho.retrieval.event_keys import BY_TIME, NAMES, name_key
 from neverwho.retrieval.visibility import Read, checked
 from neverwho.v1 import retrieval_pb2 as pb
 
-_NAMES = ("host", "source_address", "login_name")
-_SHOWN = ("event_type", *_NAMES, "program", "message")
+_SHOWN = ("event_type", *NAMES, "program", "message")
 
 
 def _matching(request: pb.QueryEventsRequest, principal: Principal) -> Read:
     read, zone = Read(principal), principal.time_zone
-    read.narrow("event_type = {}", request.event_type)
-    for name in _NAMES:
-        read.narrow(f"folded_{name} = {{}}", fold(getattr(request, name)))
+    wanted = {f"folded_{name}": name_key(given) for name in NAMES if (given := getattr(request, name))}
+    if request.event_type:
+        wanted["event_type"] = request.event_type
+    for column, value in wanted.items():
+        read.require(column + " = {}", value)
+    # The request alone picks the index: that of its first condition.
+    read.require(f"octet_length({next(iter(wanted))}) > 0" if wanted else BY_TIME)
     read.narrow_days("occurred_at", request.date_from, request.date_to, zone)
     read.narrow("occurred_at >= {}", moment(request.since, zone))
     read.narrow("occurred_at < {}", moment(request.before, zone))
@@ -37,7 +41,7 @@ def _totals(read: Read, group_by: str, zone: str) -> str:
         key, order = "to_char(alike, 'YYYY-MM-DD')", "key DESC"
     else:
         # Spellings that a filter takes as one are one group.
-        columns = f"{'folded_' if group_by in _NAMES else ''}{group_by} AS alike, {group_by} AS spelt"
+        columns = f"{'folded_' if group_by in NAMES else ''}{group_by} AS alike, {group_by} AS spelt"
         key, order = "min(spelt)", "count DESC, key"
     return f"""
         SELECT coalesce(max(matched), 0)::bigint AS matched, coalesce(max(group_count), 0) AS group_count,
@@ -72,7 +76,10 @@ async def query_events(
     read, zone = _matching(request, principal), principal.time_zone
     select = f"""
         SELECT * FROM ({_totals(read, request.group_by, zone)}) totals
-        LEFT JOIN ({read.labelled(_page(read, request.sort, page))}) page ON true"""
+        LEFT JOIN LATERAL (
+            SELECT * FROM ({read.labelled(_page(read, request.sort, page))}) listed
+            WHERE totals.matched > 0 OFFSET 0
+        ) page ON true"""
     rows = await reader.fetch(Scope.of(principal), select, *read.values)
     totals = rows[0]
     groups = zip(totals["keys"] or (), totals["counts"] or (), strict=True)

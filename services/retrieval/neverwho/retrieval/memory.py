@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
 
 from neverwho.common.database import Connection, Row, Scope
 from neverwho.retrieval import ids
@@ -32,11 +31,8 @@ _ENTRIES = """
         WHERE tenant = $1 AND label = span.label AND document BETWEEN low AND high OFFSET 0) passage"""
 
 
-class State(NamedTuple):
-    """A point in a label's history."""
-
-    version: int
-    mark: int
+# A point in a label's history: its version and its mark.
+State = tuple[int, int]
 
 
 @dataclass(slots=True)
@@ -78,7 +74,7 @@ class Memory:
     @property
     def sum_of_marks(self) -> int:
         """Equals the database's sum only if every label is current."""
-        return sum(state.mark if state else 1 for state in self._states.values())
+        return sum(state[1] if state else 1 for state in self._states.values())
 
     def last_seen(self, scope: Scope) -> Seen | None:
         if seen := self._views.get(scope):
@@ -86,10 +82,11 @@ class Memory:
             seen.used_at = time.monotonic()
         return seen
 
-    def see(self, scope: Scope, stamp: Decimal, labels: Collection[int]) -> Seen:
+    async def see(self, scope: Scope, stamp: Decimal, labels: Collection[int]) -> Seen:
         """Takes and remembers a view of labels that have just caught up."""
+        view = await asyncio.to_thread(self._index.view, labels)
         self._forget(scope)
-        seen = self._views[scope] = Seen(stamp, self._index.view(labels), frozenset(labels))
+        seen = self._views[scope] = Seen(stamp, view, frozenset(labels))
         self._views_bytes += seen.nbytes
         while self._views_bytes > _VIEWS_BYTES:
             self._forget(next(iter(self._views)))
@@ -118,13 +115,18 @@ class Memory:
         ranges += [(label, document, document) for label in changed for document in changed[label]]
         if ranges:
             cursor = await connection.cursor(_ENTRIES, self.tenant, *zip(*ranges, strict=True))
-            while rows := await cursor.fetch(_BATCH_ROWS):
-                await asyncio.to_thread(self._add, rows)
+            rows = await cursor.fetch(_BATCH_ROWS)
+            while rows:
+                adding = asyncio.create_task(asyncio.to_thread(self._add, rows))
+                try:
+                    rows = await cursor.fetch(_BATCH_ROWS)
+                finally:
+                    await adding
 
         self._states.update({label: current[label] for label in behind})
         for label in gone:
             del self._states[label]
-        self._index_bytes = self._index.nbytes
+        self._index_bytes = await asyncio.to_thread(lambda: self._index.nbytes)
 
     async def _changed_documents(self, connection: Connection, labels: set[int]) -> dict[int, set[int]]:
         """By label, for those whose log still reaches back to the state in memory."""
@@ -132,7 +134,7 @@ class Memory:
         if not held:
             return {}
         rows = await connection.fetch(
-            _CHANGES, self.tenant, list(held), [state.version for state in held.values()]
+            _CHANGES, self.tenant, list(held), [state[0] for state in held.values()]
         )
         continued, changed = set(), defaultdict(set)
         for label, version, mark, document in rows:
@@ -151,7 +153,7 @@ class Memory:
 
     def _add(self, rows: Sequence[Row]) -> None:
         for label, passages in groupby(rows, itemgetter(0)):
-            self._index.apply(label, (), [row[1:] for row in passages])  # type: ignore[misc]
+            self._index.apply(label, (), [row[1:] for row in passages])
 
     def _forget(self, scope: Scope) -> None:
         if seen := self._views.pop(scope, None):

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from typing import Any, TypeVar
 
-from neverwho.common.database import Connection, Database, Row, Scope
+from neverwho.common.database import Connection, Database, Scope
 from neverwho.common.principal import Principal
 from neverwho.retrieval.memory import Memory, Seen, State
 from neverwho.retrieval.model import Model, tenants_with_documents
@@ -18,11 +18,14 @@ T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 _IDLE_VIEW_SECONDS = 900
-_ALL_LABELS = "FROM labels WHERE tenant = $1 AND kind = 'documents'"
+_ALL_LABELS = "labels WHERE tenant = $1 AND kind = 'documents'"
 
 
-def _states(rows: list[Row]) -> dict[int, State]:
-    return {label: State(version, mark) for label, version, mark in rows}
+async def _states(connection: Connection, labels: str, *values: object) -> dict[int, State]:
+    """Three arrays are read much faster than thousands of rows."""
+    select = f"SELECT array_agg(label), array_agg(version), array_agg(mark) FROM {labels}"
+    found, versions, marks = (column or () for column in (await connection.fetch(select, *values))[0])
+    return dict(zip(found, zip(versions, marks, strict=True), strict=True))
 
 
 class Replica:
@@ -57,10 +60,10 @@ class Replica:
                     stamp = await connection.fetchval(f"SELECT {read.stamp}", *read.values)
                     seen = memory.last_seen(scope)
                     if seen is None or seen.stamp != stamp:
-                        select = f"SELECT * FROM {read.visible('documents', 'labels', 'version, mark')}"
-                        current = _states(await connection.fetch(select, *read.values))
+                        labels = read.visible("documents", "labels", "version, mark")
+                        current = await _states(connection, labels, *read.values)
                         await memory.catch_up(connection, current)
-                        seen = memory.see(scope, stamp, current)
+                        seen = await memory.see(scope, stamp, current)
                         self._keep_to_budget()
                     turn.close()
                     return await use(seen, connection)
@@ -87,6 +90,8 @@ class Replica:
         while True:
             await asyncio.sleep(seconds)
             for tenant, memory in list(self._tenants.items()):
+                if self._tenants.get(tenant) is not memory:
+                    continue
                 memory.forget_views(time.monotonic() - _IDLE_VIEW_SECONDS)
                 try:
                     await self._refresh(indexer, memory)
@@ -102,12 +107,13 @@ class Replica:
 
     async def _refresh(self, indexer: Database, memory: Memory) -> None:
         tenant = memory.tenant
-        marks = await indexer.fetch(Scope(tenant), f"SELECT coalesce(sum(mark), 0) {_ALL_LABELS}", tenant)
+        marks = await indexer.fetch(
+            Scope(tenant), f"SELECT coalesce(sum(mark), 0) FROM {_ALL_LABELS}", tenant
+        )
         if marks[0][0] != memory.sum_of_marks:
             async with memory.lock, indexer.transaction(Scope(tenant), "repeatable_read") as connection:
                 await self._model.confirm(connection)
-                rows = await connection.fetch(f"SELECT label, version, mark {_ALL_LABELS}", tenant)
-                await memory.catch_up(connection, _states(rows), is_all=True)
+                await memory.catch_up(connection, await _states(connection, _ALL_LABELS, tenant), is_all=True)
 
     def _memory(self, tenant: str) -> Memory:
         if tenant not in self._tenants:

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 
+import asyncpg
 from pgvector.asyncpg import register_vector
 from pydantic import Field
 
-from neverwho.common.database import Connection
+from neverwho.common.database import Row
 from neverwho.common.errors import SetupError
 from neverwho.common.server import Service
 from neverwho.common.settings import StoreSettings
@@ -40,7 +41,7 @@ class RetrievalSettings(StoreSettings):
     )
 
 
-async def prepare_connection(connection: Connection) -> None:
+async def prepare_connection(connection: "asyncpg.Connection[Row]") -> None:
     await register_vector(connection)
     await connection.execute(_PLANS)
 

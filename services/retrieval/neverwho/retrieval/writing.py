@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from neverwho.common.access import Label
 from neverwho.common.database import Connection
 from neverwho.retrieval import ids
+from neverwho.retrieval.event_keys import BY_TIME
 from neverwho.retrieval.visibility import Kind
 
 # For each label. A replica that is further behind reads the label again.
 KEPT_CHANGES = 10_000
+
+_HELD = {"documents": "documents WHERE true", "events": f"events WHERE {BY_TIME}"}
 
 _ADD_LABEL = """
     WITH added AS (
@@ -30,8 +33,7 @@ _NOTE_CHANGE = """
 
 _DROP_IF_EMPTY = """
     DELETE FROM labels WHERE tenant = $1 AND label = ANY ($2)
-        AND (SELECT true FROM {table} held WHERE held.tenant = $1 AND held.label = labels.label
-             LIMIT 1) IS NULL
+        AND (SELECT true FROM {rows} AND tenant = $1 AND label = labels.label LIMIT 1) IS NULL
     RETURNING label, clearance, members"""
 
 _DROP_AUDIENCES = """
@@ -89,7 +91,7 @@ class Writing:
         if labels is None:
             every = "SELECT label FROM labels WHERE tenant = $1 AND kind = $2"
             labels = [row["label"] for row in await connection.fetch(every, tenant, self.kind)]
-        dropped = await connection.fetch(_DROP_IF_EMPTY.format(table=self.kind), tenant, labels)
+        dropped = await connection.fetch(_DROP_IF_EMPTY.format(rows=_HELD[self.kind]), tenant, labels)
         for label, clearance, members in dropped:
             await connection.execute(_DROP_AUDIENCES, tenant, members, clearance, self.kind, label)
             if self.kind == "documents":

@@ -1,8 +1,8 @@
 -- Documents and security events under access labels.
 --
 -- Every index that a read can use leads with (tenant, label) or (tenant, member), so no read visits a
--- hidden row. Where a table has several, each is partial on a column that its own statements alone
--- compare. The planner then has one index to choose from, whatever the statistics say.
+-- hidden row. Where a table has several, each is partial on a condition that only its own statements
+-- imply. The planner then has one index to choose from, whatever the statistics say.
 
 -- One row: what made the stored vectors and index entries.
 CREATE TABLE model (name text NOT NULL, identity text NOT NULL);
@@ -115,7 +115,15 @@ CREATE TABLE events (
     folded_text text COLLATE "C" NOT NULL,
     message text NOT NULL
 );
-CREATE INDEX events_by_label ON events (tenant, label, occurred_at, digest) WHERE label IS NOT NULL;
+CREATE INDEX events_by_time ON events (tenant, label, occurred_at, digest) WHERE isfinite(occurred_at);
+CREATE INDEX events_by_type ON events (tenant, label, event_type, occurred_at, digest)
+    WHERE octet_length(event_type) > 0;
+CREATE INDEX events_by_host ON events (tenant, label, folded_host, occurred_at, digest)
+    WHERE octet_length(folded_host) > 0;
+CREATE INDEX events_by_source_address ON events (tenant, label, folded_source_address, occurred_at, digest)
+    WHERE octet_length(folded_source_address) > 0;
+CREATE INDEX events_by_login_name ON events (tenant, label, folded_login_name, occurred_at, digest)
+    WHERE octet_length(folded_login_name) > 0;
 CREATE UNIQUE INDEX events_by_content ON events (tenant, occurred_at, digest, copy) WHERE copy > 0;
 
 -- Row-level security. Readers get the access rule, applied to the transaction's scope; writers get one tenant.
@@ -137,7 +145,9 @@ ALTER TABLE passages ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 ALTER TABLE events ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 
 CREATE POLICY reading ON labels FOR SELECT TO :"reader" USING (
-    tenant = scope_tenant() AND clearance <= scope_clearance() AND members && (SELECT scope_members()));
+    tenant = scope_tenant() AND clearance <= scope_clearance()
+    -- An overlap of two sets. `&&` would compare every pair.
+    AND (SELECT bool_or(member IN (SELECT unnest(scope_members()))) FROM unnest(members) member));
 CREATE POLICY reading ON audiences FOR SELECT TO :"reader" USING (
     tenant = scope_tenant() AND clearance <= scope_clearance() AND member IN (SELECT unnest(scope_members())));
 CREATE POLICY reading ON stamps FOR SELECT TO :"reader" USING (
