@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -18,7 +19,7 @@ def remembered(*names: str, **attributes: Any) -> Callable[[F], F]:
     """An option that helpers read with `option()`, so that commands need not pass it along."""
 
     def remember(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
-        if value not in (None, False):
+        if value is not None and value is not False:
             ctx.meta[f"neverwho.{parameter.name}"] = value
 
     return click.option(*names, expose_value=False, callback=remember, **attributes)
@@ -50,7 +51,7 @@ def show(result: Mapping[str, object], text: str | Callable[[], None]) -> None:
     if option("json"):
         print_json(result)
     elif isinstance(text, str):
-        click.echo(printable(text))
+        click.echo(printable(text), nl=bool(text))
     else:
         text()
 
@@ -66,14 +67,15 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress(describe: Callable[[], str]) -> Iterator[None]:
+def progress(doing: str | Callable[[], str]) -> Iterator[None]:
     """Shows that work goes on: a live line on a terminal, and elsewhere a line every few seconds."""
-    import threading
-
     from rich.console import Console
     from rich.text import Text
 
     done = threading.Event()
+
+    def describe() -> str:
+        return doing if isinstance(doing, str) else doing()
 
     def report() -> None:
         if not sys.stderr.isatty():

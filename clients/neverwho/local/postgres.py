@@ -117,8 +117,8 @@ def _create(folder: Path, password: str) -> None:
     _run(draft, "initdb", data, "--username=postgres", "--auth=reject", *locale)
     (draft / "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
     single = ("--single", data, "-c", "exit_on_error=on")
-    role = f"CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD '{password}'\nCREATE DATABASE {DATABASE} OWNER {OWNER}\n"
-    _run(draft, "postgres", *single, "postgres", script=role)
+    role = f"CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD '{password}'"
+    _run(draft, "postgres", *single, "postgres", script=f"{role}\nCREATE DATABASE {DATABASE} OWNER {OWNER}\n")
     _run(draft, "postgres", *single, DATABASE, script="CREATE EXTENSION vector\n")
     draft.rename(folder)
 

@@ -136,7 +136,7 @@ class Stack:
         asyncio.run(migrate(settings))
 
     def up(self, first_port: int | None = None, say: Callable[[str], None] = lambda line: None) -> None:
-        """Starts whatever is not running and returns once all is healthy. On failure it stops what it started."""
+        """Starts what is not running and waits until all is healthy. On failure it stops what it started."""
         self.home.create()
         with FileLock(self.home.folder / "lock"):
             self._refresh()

@@ -13,7 +13,8 @@ from neverwho.common.settings import Settings
 
 class MigrationSettings(Settings):
     database_url: SecretStr = Field(
-        description="postgresql://OWNER:PASSWORD@HOST:PORT/DATABASE. The role owns the database and has CREATEROLE."
+        description="postgresql://OWNER:PASSWORD@HOST:PORT/DATABASE. "
+        "The role owns the database and has CREATEROLE."
     )
     auth_database_secret: SecretStr = Field(min_length=32, description="auth's NEVERWHO_DATABASE_SECRET.")
     retrieval_database_secret: SecretStr = Field(min_length=32, description="retrieval's.")

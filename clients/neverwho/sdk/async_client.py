@@ -97,14 +97,18 @@ class AsyncClient:
 class AsyncSession(BaseSession):
     """For a load, pass `batches(...)` to the admin stub."""
 
-    orders = Stub["orders_pb2_grpc.OrdersServiceAsyncStub"](OrdersServiceStub, "orders", READ_SECONDS)
-    retrieval = Stub["retrieval_pb2_grpc.RetrievalServiceAsyncStub"](
+    orders: "Stub[orders_pb2_grpc.OrdersServiceAsyncStub]" = Stub(OrdersServiceStub, "orders", READ_SECONDS)
+    retrieval: "Stub[retrieval_pb2_grpc.RetrievalServiceAsyncStub]" = Stub(
         RetrievalServiceStub, "retrieval", READ_SECONDS
     )
-    gateway = Stub["gateway_pb2_grpc.GatewayServiceAsyncStub"](GatewayServiceStub, "llm_gateway", ASK_SECONDS)
-    directory = Stub["auth_pb2_grpc.DirectoryServiceAsyncStub"](DirectoryServiceStub, "auth")
-    orders_admin = Stub["orders_admin_pb2_grpc.OrdersAdminServiceAsyncStub"](OrdersAdminServiceStub, "orders")
-    retrieval_admin = Stub["retrieval_admin_pb2_grpc.RetrievalAdminServiceAsyncStub"](
+    gateway: "Stub[gateway_pb2_grpc.GatewayServiceAsyncStub]" = Stub(
+        GatewayServiceStub, "llm_gateway", ASK_SECONDS
+    )
+    directory: "Stub[auth_pb2_grpc.DirectoryServiceAsyncStub]" = Stub(DirectoryServiceStub, "auth")
+    orders_admin: "Stub[orders_admin_pb2_grpc.OrdersAdminServiceAsyncStub]" = Stub(
+        OrdersAdminServiceStub, "orders"
+    )
+    retrieval_admin: "Stub[retrieval_admin_pb2_grpc.RetrievalAdminServiceAsyncStub]" = Stub(
         RetrievalAdminServiceStub, "retrieval"
     )
 

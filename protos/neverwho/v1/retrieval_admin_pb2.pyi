@@ -395,7 +395,12 @@ class LoadEventsRequest(_message.Message):
     ROWS_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
     ACCESS_FIELD_NUMBER: _builtins.int
+    NEXT_FILE_FIELD_NUMBER: _builtins.int
     end: _builtins.bool
+    next_file: _builtins.bool
+    """This message begins another file. What an earlier file of the load brought
+    does not count again.
+    """
     @_builtins.property
     def rows(self) -> _containers.RepeatedCompositeFieldContainer[_retrieval_pb2.Event]: ...
     @_builtins.property
@@ -408,10 +413,11 @@ class LoadEventsRequest(_message.Message):
         rows: _abc.Iterable[_retrieval_pb2.Event] | None = ...,
         end: _builtins.bool = ...,
         access: Global___Access | None = ...,
+        next_file: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["access", b"access"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "end", b"end", "rows", b"rows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access", b"access", "end", b"end", "next_file", b"next_file", "rows", b"rows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -79,8 +79,8 @@ ORDERS = Load(
         ), written AS (
             INSERT INTO orders AS stored
             SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''),
-                currency, coalesce(total, (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)),
-                refunded, items
+                currency, coalesce(total,
+                    (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)), refunded, items
             FROM given, LATERAL (SELECT CASE cardinality(parts) WHEN 1 THEN parts[1]
                 ELSE jsonb_path_query_array(to_jsonb(parts), 'strict $[*][*]') END AS items OFFSET 0) joined
             ORDER BY owner, lookup, id

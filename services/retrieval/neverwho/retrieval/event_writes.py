@@ -45,7 +45,9 @@ _MERGE = f"""
     SELECT count(*) FILTER (WHERE is_new), count(*) FILTER (WHERE NOT is_new) FROM merged"""
 
 
-def _staged(events: Iterable[Event], file_number: int, label_number: int, zone: str) -> list[tuple[object, ...]]:
+def _staged(
+    events: Iterable[Event], file_number: int, label_number: int, zone: str
+) -> list[tuple[object, ...]]:
     records: list[tuple[object, ...]] = []
     for event in events:
         at = moment(event.occurred_at, zone)
@@ -56,9 +58,7 @@ def _staged(events: Iterable[Event], file_number: int, label_number: int, zone: 
         content = "\0".join((str(at and at.timestamp()), *texts))
         digest = hashlib.blake2b(content.encode(), digest_size=16).digest()
         folded = f"{fold(program)}\n{fold(message)}"
-        records.append(
-            (file_number, label_number, at, digest, *texts, *map(name_key, names), folded)
-        )
+        records.append((file_number, label_number, at, digest, *texts, *map(name_key, names), folded))
     return records
 
 
