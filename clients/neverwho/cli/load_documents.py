@@ -60,11 +60,8 @@ def _put(
 
 
 def _lines(loaded: dict[str, Any]) -> list[str]:
-    lines = [
-        "{name}: {outcome}; {clause_count} clauses, {passage_count} passages, {embedded_count} embedded".format(
-            **loaded
-        )
-    ]
+    counts = "{clause_count} clauses, {passage_count} passages, {embedded_count} embedded".format(**loaded)
+    lines = [f"{loaded['name']}: {loaded['outcome']}; {counts}"]
     if loaded["gaps"]:
         lines.append(f"  Gaps in the numbering: {', '.join(loaded['gaps'])}")
     if pages := loaded["scanned_pages"]:

@@ -12,13 +12,9 @@ from neverwho.local.stack import Stack
 def start(stack: Stack, first_port: int | None = None) -> None:
     if not stack.is_running("retrieval"):
         # Fetched here, where its progress can be seen, and not in the service's log.
-        from neverwho.retrieval.embedder import DEFAULT_MODEL, ModelError
-        from neverwho.retrieval.embedder.files import find_model
+        from neverwho.retrieval.embedder import DEFAULT_MODEL, fetch_model
 
-        try:
-            find_model(os.environ.get("NEVERWHO_EMBEDDER") or DEFAULT_MODEL)
-        except ModelError as error:
-            raise SetupError(str(error)) from error
+        fetch_model(os.environ.get("NEVERWHO_EMBEDDER") or DEFAULT_MODEL)
     stack.up(first_port, say)
 
 

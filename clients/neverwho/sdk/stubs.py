@@ -39,7 +39,7 @@ class BaseSession:
 
 
 class Stub(Generic[S]):
-    """A generated stub as an attribute of a session. Loads take any time, so admin stubs have no `timeout`."""
+    """A generated stub as an attribute of a session. Admin stubs have no `timeout`: loads take long."""
 
     def __init__(self, make: Callable[[Any], Any], audience: Audience, timeout: float | None = None) -> None:
         self._make = make
