@@ -31,6 +31,8 @@ COMMANDS = {
     "logout": ("login", "logout", "Forget the sign-in."),
     "token": ("login", "token", "Print a token, for grpcurl or an agent."),
     "eval": ("evaluate", "evaluate", "Measure search quality on a BEIR folder."),
+    "audit": ("audit", "audit", "Show or export the audit trail."),
+    "erase": ("erase", "erase", "Erase a person's data, old events or all of a tenant's data."),
     "serve": ("serve", "serve", "Run one service in the foreground."),
     "migrate": ("serve", "migrate", "Create or upgrade the database's schemas and roles."),
 }

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from neverwho.readers.documents import read_document
 from neverwho.sdk import Tenant
-from neverwho.v1.orders_admin_pb2 import EraseOrdersRequest, OwnedOrder, OwnedProfile, OwnedTransaction
+from neverwho.v1.orders_admin_pb2 import OwnedOrder, OwnedProfile, OwnedTransaction
 from neverwho.v1.orders_pb2 import Order, OrderItem, Profile, Transaction
-from neverwho.v1.retrieval_admin_pb2 import Access, EraseRetrievalRequest
+from neverwho.v1.retrieval_admin_pb2 import Access
 from neverwho.v1.retrieval_pb2 import Event
 
 TIME_ZONE = "Asia/Seoul"
@@ -114,8 +114,7 @@ def _events(host: str, failures: dict[str, int], today: date) -> Iterator[Event]
 def load_sample(tenant: Tenant, today: date) -> None:
     """Replaces whatever the tenant held."""
     admin = tenant.admin
-    admin.retrieval_admin.EraseRetrieval(EraseRetrievalRequest(whole_tenant=True))
-    admin.orders_admin.EraseOrders(EraseOrdersRequest(whole_tenant=True))
+    admin.erase_data()
     for employee in EMPLOYEES:
         tenant.user(employee.id, [employee.group], employee.clearance)
     admin.load_customers(OwnedProfile(owner=owner, profile=profile) for owner, profile in CUSTOMERS.items())

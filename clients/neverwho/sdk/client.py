@@ -8,7 +8,8 @@ import grpc
 from google.protobuf.message import Message
 
 from neverwho.common.channels import open_channel
-from neverwho.common.principal import Audience
+from neverwho.common.errors import Refusal
+from neverwho.common.principal import DEFAULT_TENANT, Audience
 from neverwho.sdk.answers import Answer, ask_request
 from neverwho.sdk.bound import BoundChannel
 from neverwho.sdk.endpoints import Endpoints
@@ -73,9 +74,9 @@ class Client:
 
     def delete_tenant(self, operator_credential: str, tenant: str) -> None:
         """Erases its documents, events and orders, then its users and credentials."""
-        admin = self.admin(operator_credential, tenant)
-        admin.retrieval_admin.EraseRetrieval(retrieval_admin_pb2.EraseRetrievalRequest(whole_tenant=True))
-        admin.orders_admin.EraseOrders(orders_admin_pb2.EraseOrdersRequest(whole_tenant=True))
+        if tenant in ("", DEFAULT_TENANT):
+            raise Refusal("INVALID_REQUEST", "the default tenant cannot be deleted: erase its data instead")
+        self.admin(operator_credential, tenant).erase_data()
         self.operator(operator_credential).DeleteTenant(auth_pb2.DeleteTenantRequest(name=tenant))
 
     def _session(self, sign_in: Callable[[], Any]) -> "Session":
@@ -178,3 +179,11 @@ class Session(BaseSession):
     ) -> retrieval_admin_pb2.PutDocumentResponse:
         request = retrieval_admin_pb2.PutDocumentRequest(document=document, access=access, replace=replace)
         return self.retrieval_admin.PutDocument(request)
+
+    def erase_data(self) -> int:
+        """Erases the tenant's documents, events, profiles, orders and transactions, and counts them."""
+        labelled = self.retrieval_admin.EraseRetrieval(
+            retrieval_admin_pb2.EraseRetrievalRequest(whole_tenant=True)
+        )
+        owned = self.orders_admin.EraseOrders(orders_admin_pb2.EraseOrdersRequest(whole_tenant=True))
+        return labelled.erased + owned.erased
