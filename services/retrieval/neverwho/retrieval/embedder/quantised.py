@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from neverwho.retrieval.embedder.base import Embedder, Vector, unit
+from neverwho.retrieval.embedder.base import Embedder, ModelError, Vector, unit
 from neverwho.retrieval.embedder.files import fingerprint
 from neverwho.retrieval.embedder.graph import INPUT, build_graph
 from neverwho.retrieval.embedder.layout import Layout
@@ -31,7 +31,10 @@ class QuantisedEmbedder(Embedder):
             build_graph(weights, layout), options, providers=["CPUExecutionProvider"]
         )
 
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        try:
+            self._tokenizer = Tokenizer.from_buffer(tokenizer_file.read_bytes())
+        except ValueError as error:
+            raise ModelError(f"{tokenizer_file} is damaged; download or copy the model again") from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(layout.max_tokens)
         if hasattr(self._tokenizer.model, "_resize_cache"):
