@@ -119,9 +119,9 @@ def singles(text: str) -> Iterator[Token]:
             if said and said[-1].startswith("amount_"):
                 yield Token(*match.span(), {"times": said[-1], "value": _plain(value)})
             continue
-        if not currency and (not said or said == ["band"] or _YEAR.fullmatch(match["number1"])):
-            if not re.fullmatch(r"\d[\d,]*,\d{3}|\d+만", match["number1"]):
-                continue
+        compared = said and said != ["band"] and not _YEAR.fullmatch(match["number1"])
+        if not (currency or compared or re.fullmatch(r"\d[\d,]*,\d{3}|\d+만", match["number1"])):
+            continue
         kind, figure = said[-1] if said else "exact", _plain(value)
         if kind == "band":  # 3만원대 runs up to 4만원.
             step = 10 ** (len(figure) - len(figure.rstrip("0")))

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Question, Tools
 from neverwho.llm_gateway.builtin import rows
@@ -14,7 +15,7 @@ from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.money import answer_money
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.routing import Topic, is_personal, tells_of_the_past
+from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
@@ -51,6 +52,8 @@ def _plans(question: Question) -> list[Plan]:
     if 1 < len(pieces) <= _MOST_QUESTIONS:
         plans = [plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)]
         plans = [part for part in plans if "help" not in part.topics]
+        if len(plans) == 2 and [*plans[0].topics, "documents"] == list(plans[1].topics):
+            return plans[1:]  # The second asks for the rules on the first, and repeats it.
         if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
             return plans
     return [plan(question.text, earlier, question.now)]
@@ -80,28 +83,14 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         case "money":
             answer = await answer_money(reading, question, calls)
     # Words that are in no record may have been a question for the documents after all.
-    if (
-        answer.not_applied
-        and not answer.matched_count
-        and calls.left
-        and len(part.topics) == 1
-        and _may_be_general(reading)
-    ):
+    unanswered = answer.not_applied and not answer.matched_count and len(part.topics) == 1
+    if unanswered and calls.left and may_be_general(reading):
         found = await search(reading.text, language, calls)
-        if found.citations and tells_of_the_past(reading) and not reading.has("policy"):
-            return joined([answer, found])
-        if found.citations or not (
-            is_personal(reading) or reading.has("measure", "listing", "compare", "plural")
-        ):
+        if found.citations:
+            return joined([answer, found]) if reading.has("my") and not reading.has("policy") else found
+        if not names_records(reading):
             return found
     return joined([answer, *notes])
-
-
-def _may_be_general(reading: Reading) -> bool:
-    if reading.has("policy"):
-        return True
-    about_records = reading.has("measure", "listing", "sort", "rank", "group") and is_personal(reading)
-    return not (about_records or reading.has("period", "balance", "address", "amount", "back", "follow"))
 
 
 def _without_prose(reading: Reading) -> Reading:
@@ -112,7 +101,7 @@ def _without_prose(reading: Reading) -> Reading:
         if re.search(r"\d|^root$", name.text) or name.role in ("host", "login_name", "on")
     ]
     said = {tag: values for tag, values in reading.said.items() if tag not in ("times", "my")}
-    return Reading(**vars(reading) | {"names": names, "said": said | {"measure": ["count"]}})
+    return replace(reading, names=names, said=said | {"measure": ["count"]})
 
 
 async def _orders_by_number(reading: Reading, question: Question, calls: Calls) -> Answer:

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
+from neverwho.common.limits import LIMITS
 from neverwho.llm_gateway.answering import Result, Tools
-
-MOST_CALLS = 8
 
 
 class OutOfCalls(Exception):
@@ -14,10 +13,16 @@ class OutOfCalls(Exception):
 class Calls:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
-        self.left = MOST_CALLS
+        self._made: dict[str, Result] = {}
+        self.left = LIMITS.tool_calls_per_question
 
     async def make(self, tool: str, arguments: Mapping[str, object]) -> Result:
-        if not self.left:
-            raise OutOfCalls
-        self.left -= 1
-        return await self._tools.call(tool, {name: value for name, value in arguments.items() if value})
+        """Empty arguments are left out, and a call that was made before is not made again."""
+        arguments = {name: value for name, value in arguments.items() if value}
+        key = f"{tool} {sorted(arguments.items())}"
+        if key not in self._made:
+            if not self.left:
+                raise OutOfCalls
+            self.left -= 1
+            self._made[key] = await self._tools.call(tool, arguments)
+        return self._made[key]

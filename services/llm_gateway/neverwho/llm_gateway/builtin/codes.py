@@ -17,11 +17,9 @@ _CLAUSE = re.compile(
 )
 
 _NO_UNIT = r"(?![a-z\d]|[.,/:]\d| ?(?:[년월일원건개만천]|달러|won\b|dollars|times|이상|이하|초과|미만|넘))"
-_SHORT_WORD = r"(?:in|on|of|at|to|is|no|id|my|for|the|and|or|was|top|are|by|vs|from|over|last|than|did|has|may|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)"
+_SHORT_WORD = r"(?:in|on|of|at|to|is|no|id|my|for|the|and|or|was|top|are|by|vs|pay|buy|get|it|me|an?|did|has|may|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)"
 _DIGIT_GROUPS = r"(?:[-_][a-z]{0,4}\d[a-z\d]*|\s?-\s?\d+| \d{2,}" + _NO_UNIT + "){0,5}"
-_NUMBER = (
-    rf"(?:(?!{_SHORT_WORD} )[a-z]{{1,5}}(?:-[a-z]{{1,5}})?[-_ ]?)?\d[a-z\d]{{0,40}}{_DIGIT_GROUPS}{_NO_UNIT}"
-)
+_NUMBER = rf"(?:(?!{_SHORT_WORD} )[a-z]{{1,3}} |[a-z]{{1,5}}(?:-[a-z]{{1,5}})?[-_]?)?\d[a-z\d]{{0,40}}{_DIGIT_GROUPS}{_NO_UNIT}"
 _ORDER = re.compile(
     rf"(?P<label>(?:\b(?:order|invoice)(?: ?(?P<sure>number|num|no\.?|id))?|주문(?P<sure_ko> ?번호)?[은는이가]?) ?(?:is |: ?)?)?"
     rf"(?P<hash># ?)?(?<![a-z\d.,/:$£€₩-])(?P<number>{_NUMBER})(?P<after>(?= ?번? ?주문)| ?번(?!째))?"
@@ -65,7 +63,8 @@ def steps_back(text: str) -> Iterator[Token]:
 
 def quotations(text: str) -> Iterator[Token]:
     for match in _QUOTED.finditer(text):
-        yield Token(*match.span(), {"name": "", "quoted": ""})
+        if not re.fullmatch(r"#?[a-z]{0,5}[\d-]{4,}", match[0][1:-1]):  # An order number stays one in quotes.
+            yield Token(*match.span(), {"name": "", "quoted": ""})
 
 
 def addresses(text: str) -> Iterator[Token]:
@@ -83,9 +82,10 @@ def order_numbers(text: str) -> Iterator[Token]:
     for match in _ORDER.finditer(text) if re.search(r"\d", text) else ():
         number = match["number"]
         digits, lettered = sum(map(str.isdigit, number)), bool(re.match("[a-z]", number))
+        spaced = re.fullmatch(r"[a-z]+ (.+)", number)
         if match["hash"] or match["sure"] or match["sure_ko"]:
             least = 1
-        elif _A_DATE.fullmatch(number) or _A_STANDARD.match(number):
+        elif _A_DATE.fullmatch(spaced[1] if spaced else number) or _A_STANDARD.match(number):
             continue
         elif match["label"] or match["after"] is not None:
             least = 1 if lettered and " " not in number else 3

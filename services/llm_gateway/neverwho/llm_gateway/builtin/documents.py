@@ -6,7 +6,7 @@ from neverwho.llm_gateway.answering import Answer, Language, Result
 from neverwho.llm_gateway.builtin import rows
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.composing import describe_result
-from neverwho.llm_gateway.builtin.lexicon.names import POLICY_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import FORMAL_WORDS, POLICY_WORDS
 from neverwho.llm_gateway.builtin.quoting import quote, terms
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
@@ -43,7 +43,8 @@ async def answer_documents(reading: Reading, language: Language, calls: Calls) -
 
 
 async def search(query: str, language: Language, calls: Calls) -> Answer:
-    query = query[-_MOST_QUERY_LETTERS:]
+    formal = [word for casual, word in FORMAL_WORDS.items() if casual in query.lower()]
+    query = " ".join([query, *formal])[-_MOST_QUERY_LETTERS:]
     reply = (await calls.make("search_documents", {"query": query, "k": _HITS})).reply
     assert isinstance(reply, retrieval.SearchResponse)
     return quote(query, reply.hits, language)

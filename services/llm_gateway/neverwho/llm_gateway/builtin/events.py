@@ -53,10 +53,10 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
 
     types = types_of(reading)
     slices: list[Arguments] = [
-        {"event_type": kind, "source_address": address, **(period.arguments(moments=True) if period else {})}
+        {"event_type": kind, "source_address": address, **days}
         for kind in types
         for address in reading.all("address") or [""]
-        for period in reading.periods or [None]
+        for days in [period.arguments(moments=True) for period in reading.periods] or [{}]
     ]
     view = _view(reading, by, types)
     placed: list[tuple[str, str]] = []
@@ -86,7 +86,9 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         )
     # No tool knows which login name is the asker's.
     mine = reading.words_for("my") if not placed and "host" not in reading.all("noun") else []
-    return qualified(Answer("\n\n".join(blocks), rows.matched(results[0])), mine, language)
+    return qualified(
+        Answer("\n\n".join(blocks), rows.matched(results[0])), [*mine, *reading.asides], language
+    )
 
 
 def _single_words(names: Sequence[Name]) -> list[Name]:

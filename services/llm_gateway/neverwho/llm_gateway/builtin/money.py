@@ -13,9 +13,10 @@ from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.routing import names_records
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape, money_shape
 from neverwho.llm_gateway.builtin.wording import say
-from neverwho.v1.orders_pb2 import SummarizeOrdersResponse, SummarizeTransactionsResponse
+from neverwho.v1.orders_pb2 import ListOrdersResponse, SummarizeOrdersResponse, SummarizeTransactionsResponse
 
 _MOST_SLICES = 6
 _MOST_NAMES = 5
@@ -40,10 +41,15 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
     found = [results for results in fetched if any(map(rows.matched, results))]
     if not found and (unknown := await _unknown(reading, names, sources, calls)):
-        if full := await _in_other_order(unknown, sources, calls, spare=len(slices) * len(sources)):
+        spare = len(slices) * len(sources)
+        if names_records(reading) and (full := await _in_other_order(unknown, sources, calls, spare)):
             renamed = [full if name is unknown[0] else name for name in reading.names]
             return await answer_money(replace(reading, names=renamed), question, calls)
         return declined([name.text for name in (*unknown, *loose)], language, "no_name")
+    if found and _leads_with_a_credit_note(reading, found[0][0]):
+        return await answer_money(
+            replace(reading, bounds={**reading.bounds, "amount_min": "0"}), question, calls
+        )
     if len(found) > 1 and not _either_may_be_meant(reading):
         found = found[:1]
 
@@ -67,7 +73,7 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     answer = Answer("\n\n".join(blocks), rows.matched(main))
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
-    return qualified(answer, [*(name.text for name in loose), *hours], language)
+    return qualified(answer, [*(name.text for name in loose), *hours, *reading.asides], language)
 
 
 def _as_meant(reading: Reading) -> Reading:
@@ -139,6 +145,17 @@ def _impossible(
     return parts
 
 
+def _leads_with_a_credit_note(reading: Reading, result: Result) -> bool:
+    """A credit note's total is below zero, and nobody means it by "my smallest order"."""
+    page = result.reply.orders if isinstance(result.reply, ListOrdersResponse) else []
+    return (
+        reading.all("sort") == ["smallest"]
+        and not reading.statuses
+        and bool(page)
+        and page[0].total.startswith("-")
+    )
+
+
 def _either_may_be_meant(reading: Reading) -> bool:
     """ "Spent" may mean the card or the shop. "Bought" and "ordered" mean the first that has any."""
     return "goods" not in reading.all("spend") and (
@@ -182,7 +199,7 @@ async def _unknown(
     """With no match, tells "none that month" from a word that is in no record and may be no name at all."""
     if not names:
         return [name for name in reading.names if name.role == "account"]
-    narrowed = reading.periods or reading.bounds or reading.has("status", "currency")
+    narrowed = reading.periods or reading.bounds or reading.has("status", "currency", "type")
     return [] if narrowed and calls.left >= len(sources) and await _holding(names, sources, calls) else names
 
 

@@ -36,7 +36,9 @@ def sources_of(reading: Reading, shape: Shape) -> list[Source]:
             else ["transactions"]
         )
     if "orders" in reading.all("source"):
-        return ["orders", "transactions"] if at_a_shop and not reading.has("status") else ["orders"]
+        return (
+            ["orders", "transactions"] if reading.names and not reading.has("status", "state") else ["orders"]
+        )
     if reading.statuses:
         return ["orders", "transactions"] if _asks_for_refunds(reading) else ["orders"]
     if reading.excluded_statuses or reading.has("state") or shape.by == "status":
@@ -85,13 +87,18 @@ def slices_of(reading: Reading, names: Sequence[Name], shape: Shape) -> list[Sli
 def direction_of(reading: Reading) -> str:
     types = set(reading.all("type"))
     roles = {name.role for name in reading.names}
-    if reading.has("spend") and (reading.has("and", "compare") or not types):
+    if (reading.has("spend") or "orders" in reading.all("source")) and (
+        reading.has("and", "compare") or not types
+    ):
         types.add("withdrawal")
     if reading.has("transfer") and not types:
         sent = any(word.lower() not in ("transfer", "transfers") for word in reading.words_for("transfer"))
-        types = (
-            {"deposit"} if roles & {"from", "subject"} else {"withdrawal"} if sent or "to" in roles else set()
-        )
+        if roles & {"from", "subject"} or reading.has("to_me") or "누가" in reading.text:
+            types = {"deposit"}
+        elif sent or "to" in roles:
+            types = {"withdrawal"}
+    if not types and reading.has("to_me"):
+        types = {"deposit"}
     if not types and not reading.has("source", "transfer") and "counterparty" in reading.all("dimension"):
         types = {"withdrawal"}
     if _asks_for_refunds(reading) or (

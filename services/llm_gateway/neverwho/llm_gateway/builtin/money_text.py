@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 
 from neverwho.llm_gateway.answering import Language, Question, Result
 from neverwho.llm_gateway.builtin import rows
@@ -37,7 +38,11 @@ def compose(
             body = _groups(reading, result, part, shape, question)
         else:
             body = _total(reading, result, language)
-        lines += [f"{label} {body[0]}".strip(), *body[1:], *rows.conditions(result, language)]
+        lines += [
+            f"{label} {body[0]}".strip(),
+            *body[1:],
+            *rows.conditions(result, language, grouping=shape.form == "groups"),
+        ]
     compared = [index for index, part in enumerate(slices) if not part.together]
     if shape.form == "total" and len(compared) == 2:
         lines += _difference(
@@ -78,7 +83,8 @@ def _summary(result: Result) -> Summary:
 
 def _total(reading: Reading, result: Result, language: Language) -> list[str]:
     reply, lines = _summary(result), rows.totals(result, language)
-    for index, total in enumerate(reply.totals):
+    totals: list[rows.Total] = list(reply.totals)
+    for index, total in enumerate(totals):
         figure = _figure(result, total)
         if "average" in reading.all("measure"):
             of_orders = isinstance(total, orders.OrderTotal) and total.item_quantity
@@ -154,11 +160,7 @@ def _sum(slices: Sequence[Slice], results: Sequence[Result], language: Language)
         for part in slices
         if part.period and part.period.first and part.period.last
     )
-    if (
-        len(days) < len(slices)
-        or _is_mixed(results)
-        or any(a[1] >= b[0] for a, b in zip(days, days[1:], strict=False))
-    ):
+    if len(days) < len(slices) or _is_mixed(results) or any(a[1] >= b[0] for a, b in pairwise(days)):
         return []
     sums: dict[str, Decimal] = {}
     for currency, figure in (pair for result in results for pair in _figures(result).items()):
@@ -186,7 +188,7 @@ def _rows(reading: Reading, result: Result, part: Slice, shape: Shape, language:
         and len({(row.currency, getattr(row, "type", "")) for row in listed}) == 1
     ):
         amount = sum(Decimal(getattr(row, "amount", "") or getattr(row, "total", "") or 0) for row in listed)
-        lines.append(f"{say(language, 'together')} {money(amount, listed[0].currency, language)}")
+        lines.append(f"{say(language, 'together')} {money(Decimal(amount), listed[0].currency, language)}")
     return lines
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, SAME_NAME
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _MOST_LETTERS = 100
@@ -21,6 +21,13 @@ class Name:
     joined: bool = False
     # The full names in the asker's records that hold all of its words, once they have been looked up.
     found_as: Sequence[str] = ()
+
+    def is_a_shop(self) -> bool:
+        return self.text.lower() in SAME_NAME.keys() - INCOME
+
+    def is_evident(self) -> bool:
+        """Whether it is surely a name, before any record says so."""
+        return self.role in ("at", "from") or self.text[0].isupper() or self.text.lower() in SAME_NAME
 
     def spellings(self) -> list[str]:
         """The texts to look for. A record matches if it holds any of them."""
@@ -120,7 +127,14 @@ def _links(text: str, name: Token, between: Token) -> bool:
     """As in "Bank of America", "Barnes & Noble", 배달의민족."""
     word = text[between.start : between.end].lower()
     tight = name.end == between.start and text[between.end : between.end + 1] != " "
-    return "quoted" not in name and (word in ("of", "&") or (tight and word == "의"))
+    return "quoted" not in name and (
+        word in ("of", "&") or (tight and word == "의") or _is_a_noun_ending(text, word)
+    )
+
+
+def _is_a_noun_ending(text: str, word: str) -> bool:
+    """The 이 of 고양이 사료. Only a sender is ever the subject of a question about records."""
+    return word in ("이", "가") and not re.search("입금|보[내낸냈]|송금|이체|준", text)
 
 
 def _capitalised(text: str, tokens: list[Token]) -> list[Token]:

@@ -56,7 +56,7 @@ _SOMEONE_ELSE = re.compile(
             rf"\b{_RECORDS_EN} (?:of|placed by|made by|belonging to) (?:my {_KIN_EN}|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)",
             rf"\b{_RECORDS_EN} (?:of|for|by) (?:{_PERSON}|mr|mrs|ms)\b",
             r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed|has the most)\b",
-            r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b",
+            r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b|\bcustomer (?:named|called)\b",
             r"\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))",
             rf"{_KIN_KO}님?(?:의 {_BETWEEN_KO}| )(?:주문|구매|포인트|등급|잔액|지출|거래|계좌 내역)",
             rf"{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)",

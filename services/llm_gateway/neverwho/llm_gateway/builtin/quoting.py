@@ -13,9 +13,11 @@ from neverwho.v1.retrieval_pb2 import Passage
 _MOST_PASSAGES = 3
 # Characters to quote from the best passage, and from each of the others.
 _FIRST_QUOTE, _LATER_QUOTE = 700, 350
-# A passage that shares few words with the question must be at least this close in meaning.
-_CLOSE_IN_MEANING = 0.68
-_ENOUGH_WORDS = 0.34
+# The least share of the question's words, or else the least closeness, at which a passage is
+# offered as an answer, and at which it is shown at all. Closeness suits the default embedder.
+_CLEAR, _NEAR = (0.6, 0.81), (0.51, 0.66)
+# A sentence is quoted if it scores at least this share of its passage's best.
+_WORTH_QUOTING = 0.45
 
 _UNIT_END = re.compile(r"\n+|(?<=[^\d\W][.!?])\s+(?=[A-Z가-힣])")
 _WORD = re.compile(r"[a-z]+|\d+(?:\.\d+)*|[가-힣]+")
@@ -25,7 +27,7 @@ _ASKS_FOR_A_FIGURE = re.compile(
 _ASKING = re.compile(
     r"\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should|must|i|we"
     r"|you|my|our|your|me|of|to|in|on|for|at|by|with|about|and|or|if|it|there|this|that|tell|say|says|please|s"
-    r"|happens?|have|has|get|need|polic(?:y|ies)|rules?|clause)\b"
+    r"|like|happens?|have|has|get|need|polic(?:y|ies)|rules?|clause)\b"
     r"|어떻게|무엇|뭐[가-힣]*|알려[가-힣]*|얼마[가-힣]*|언제[가-힣]*|[하되인있]나요|인가요|해야|규정|정책|조항"
     r"|(?<=[가-힣]{2})(?:[은는이가을를에의도]|에서|으로|하면|하는)\b"
 )
@@ -48,13 +50,14 @@ def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked
     chosen = _relevant(wanted, passages) if ranked else passages[: 2 * _MOST_PASSAGES]
     if not chosen:
         return Answer(say(language, "passages.none"))
-    lines, citations = [say(language, "passages")], []
+    clear = not ranked or any(_reaches(wanted, passage, _CLEAR) for passage in chosen)
+    lines, citations = [say(language, "passages" if clear else "passages.near")], []
     figure = bool(_ASKS_FOR_A_FIGURE.search(query.lower()))
     for number, passage in enumerate(chosen, 1):
         room = _FIRST_QUOTE if number == 1 or not ranked else _LATER_QUOTE
         source = one_line(" ".join(filter(None, (passage.clause, passage.title))))
         lines += ["", f"[{number}] " + ", ".join(filter(None, (one_line(passage.document), source)))]
-        lines += [f"> {unit}" for unit in _best_units(wanted, passage.text, room, figure)]
+        lines += [f"> {unit}" for unit in _best_units(wanted, passage, room, figure)]
         citations.append(
             Citation(
                 number=number,
@@ -68,12 +71,29 @@ def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked
     return Answer("\n".join(lines), len(chosen), citations)
 
 
+def _share(wanted: set[str], hit: Passage) -> float:
+    if hit.clause and "." in hit.clause and terms(hit.clause) <= wanted:
+        return 1
+    text = f"{hit.clause} {hit.title} {hit.text}".lower()
+    # Every term is the start of a word, or part of a Korean one, so a long passage need not be cut up.
+    return sum(_holds(text, term) for term in wanted) / max(1, len(wanted))
+
+
+def _holds(text: str, term: str) -> bool:
+    return term in text and (term >= "가" or bool(re.search(rf"(?<![a-z\d]){re.escape(term)}", text)))
+
+
+def _reaches(wanted: set[str], hit: Passage, level: tuple[float, float]) -> bool:
+    share = _share(wanted, hit)
+    return share >= level[0] or hit.dense_score + share / 4 >= level[1]
+
+
 def _relevant(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
     """The best hits that bear on the question, and about as much as the first of them does."""
     kept: list[tuple[Passage, float]] = []
     for hit in hits:
-        share = len(wanted & terms(f"{hit.clause} {hit.title} {hit.text}")) / max(1, len(wanted))
-        if share < _ENOUGH_WORDS and hit.dense_score < _CLOSE_IN_MEANING:
+        share = _share(wanted, hit)
+        if not _reaches(wanted, hit, _NEAR):
             continue
         if kept and share < 0.75 * kept[0][1] and hit.dense_score < kept[0][0].dense_score - 0.01:
             continue
@@ -86,26 +106,33 @@ def _relevant(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
     return [hit for hit, _ in kept]
 
 
-def _best_units(wanted: set[str], text: str, room: int, figure: bool) -> list[str]:
+def _best_units(wanted: set[str], passage: Passage, room: int, figure: bool) -> list[str]:
     """Whole sentences and rows, in reading order. A row comes with its table's header."""
     # A stored "[2]" must not pass for a citation.
-    units = [re.sub(r"\[(\d+)\]", r"(\1)", one_line(unit, room)) for unit in _UNIT_END.split(text)]
-    units = [unit for unit in units if re.search(r"\w", unit) and not unit.startswith("#")] or units[:1]
-    shared = [wanted & terms(unit) for unit in units]
+    units = [re.sub(r"\[(\d+)\]", r"(\1)", one_line(unit, room)) for unit in _UNIT_END.split(passage.text)]
+    headings = {passage.title, f"{passage.clause} {passage.title}"}
+    units = [unit for unit in units if re.search(r"\w", unit) and unit.lstrip("# ") not in headings] or units[
+        :1
+    ]
+    shared = [{term for term in wanted if _holds(unit, term)} for unit in map(str.lower, units)]
     spread = Counter(term for found in shared for term in found)
     scores = [
         sum(math.log(1 + len(units) / spread[term]) for term in sorted(found))
         * (1.5 if figure and re.search(r"\d", unit[4:]) else 1)
         for unit, found in zip(units, shared, strict=True)
     ]
+    # A short passage is quoted whole.
+    least = _WORTH_QUOTING * max(scores) if len(passage.text) > _LATER_QUOTE else 0
     picked: set[int] = set()
     for index in sorted(range(len(units)), key=lambda index: -scores[index]):
-        if picked and len(units[index]) > room:
+        if picked and (len(units[index]) > room or scores[index] < least):
             continue
         header = index
         while header and "|" in units[header] and "|" in units[header - 1]:
             header -= 1
-        for new in {index, header} - picked:
+        # "Backups are kept for:" says nothing without what follows.
+        leads_on = units[index].endswith((":", "?")) or not (picked or re.search(r"\||\.$", units[index]))
+        for new in {index, header, min(index + leads_on, len(units) - 1)} - picked:
             picked.add(new)
             room -= len(units[new])
     return [units[index] for index in sorted(picked)]

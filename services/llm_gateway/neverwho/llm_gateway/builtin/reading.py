@@ -7,6 +7,7 @@ from datetime import datetime
 
 from neverwho.llm_gateway.builtin.naming import Name, gather, role_of
 from neverwho.llm_gateway.builtin.scanning import scan
+from neverwho.llm_gateway.builtin.senses import settle
 from neverwho.llm_gateway.builtin.tokens import Token
 from neverwho.llm_gateway.periods import Period
 
@@ -25,6 +26,7 @@ _EXCLUDABLE = (
     "currency",
     "outcome",
 )
+_SENTENCE_END = re.compile(r"[.!?] |[는은인]데요?,? |니까,? | and (?=(?:i )?(?:need|want) to )")
 _TRANSPARENT = {
     "filler",
     "role",
@@ -56,6 +58,8 @@ class Reading:
     # The question's own words for each tag, to name what cannot be applied.
     words: dict[str, list[str]] = field(default_factory=dict)
     not_applied: list[str] = field(default_factory=list)
+    # Unknown words of a sentence beside the question: "I'm doing my taxes. How much did I earn?"
+    asides: list[str] = field(default_factory=list)
 
     def has(self, *tags: str) -> bool:
         return any(tag in self.said for tag in tags)
@@ -71,9 +75,10 @@ class Reading:
 
 
 def read(text: str, now: datetime) -> Reading:
-    tokens = gather(text, _settle(text, scan(text, now)))
+    tokens = gather(text, settle(text, scan(text, now)))
     reading = Reading(text)
     excluded, included = _reach(text, tokens, "not", reading), _reach(text, tokens, "including", None)
+    asked = _question_proper(text, tokens)
     joined = False
     for index, token in enumerate(tokens):
         words = text[token.start : token.end]
@@ -84,6 +89,8 @@ def read(text: str, now: datetime) -> Reading:
             name = Name(words[1:-1] if "quoted" in token else words, role_of(tokens, index), joined)
             if index in included and not reading.names:
                 reading.not_applied.append(words)
+            elif not asked[0] <= token.start < asked[1] and index not in excluded and not name.is_evident():
+                reading.asides.append(words)
             else:
                 (reading.excluded_names if index in excluded else reading.names).append(name)
             joined = False
@@ -107,6 +114,19 @@ def read(text: str, now: datetime) -> Reading:
                 reading.said[tag].append(value)
                 reading.words.setdefault(tag, []).append(words)
     return reading
+
+
+def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
+    """The span of the sentences that name records, if they ask for a figure or a list; else the whole text."""
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    about = [
+        t.start for t in tokens if t.tags.keys() & {"source", "spend", "type", "transfer", "login", "event"}
+    ]
+    if len(cuts) == 2 or not about or any("policy" in t or "follow" in t for t in tokens):
+        return 0, len(text)
+    start, end = max(cut for cut in cuts if cut <= about[0]), min(cut for cut in cuts if cut > about[-1])
+    asks = any(start <= t.start < end and t.tags.keys() & {"measure", "listing", "sort"} for t in tokens)
+    return (start, end) if asks else (0, len(text))
 
 
 def _exclude(reading: Reading, token: Token, words: str) -> None:
@@ -152,72 +172,3 @@ def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None
             reading.words["exclusion"] = [words]
             reading.not_applied += [] if found else [words]
     return reached
-
-
-def _is_asked_of_one_order(text: str, before: Sequence[Token]) -> bool:
-    """A status is asked for in "was my last order delivered?"; it narrows in "my last delivered order"."""
-    nouns = [
-        index
-        for index, token in enumerate(before)
-        if token.tags.get("source") == "orders" and "plural" not in token
-    ]
-    if not nouns or any(
-        text[t.start : t.end].lower() in ("that", "which", "중", "중에") for t in before[nouns[-1] :]
-    ):
-        return False
-    if any("sort" in token and "recently" not in token for token in before[: nouns[-1]]):
-        return True
-    return "yes_no" in before[0] and any("my" in token for token in before)
-
-
-def _settle(text: str, tokens: list[Token]) -> list[Token]:
-    """Words whose meaning depends on their neighbours."""
-    settled = []
-    for index, token in enumerate(tokens):
-        tags = dict(token.tags)
-        before = tokens[index - 1] if index else Token(0, 0)
-        after = tokens[index + 1] if index + 1 < len(tokens) else Token(0, 0)
-        words = text[token.start : token.end].lower()
-        if (
-            words == "after" and "status" not in after
-        ):  # "after refunds" is an exclusion; "after lunch" is not.
-            tags = {"name": ""}
-        elif "count" in token and re.match(r" ?(?:회|번|차례|자리?|times|char)", text[token.end :]):
-            tags = {"times": "amount_min", "value": tags["count"]}
-        elif "general" in token and any("name" in t and t.end == token.start for t in [before]):
-            tags["name"] = ""
-        elif "noun" in token and ("name" in before or "name" in after or "address" in after):
-            if "each" not in token and "each" not in before and "each" not in after and "which" not in before:
-                tags["label"] = ""  # "host web-01" names one host and asks for no grouping.
-        elif "state" in token and ("each" in before or "each" in after):
-            tags["noun"] = "status"
-        elif "status" in token and _is_asked_of_one_order(text, tokens[:index]):
-            tags = {"state": "", "past": ""}
-        elif (
-            "count" in token
-            and after.tags.get("noun") == "product"
-            and not any("rank" in t or "sort" in t for t in tokens)
-        ):
-            tags = {"unsupported": ""}  # "orders with 3 items"
-        elif words == "money in" and (
-            "period" in after or "measure" in after or any("spend" in t for t in tokens)
-        ):
-            tags = {"filler": ""}
-        elif words in ("receive", "received", "받은", "받았") and any(
-            t.tags.get("source") == "orders" for t in tokens
-        ):
-            tags = {"past": ""} if "status" in before else {"status": "delivered", "past": ""}
-        elif (
-            "including" in token
-            and "source" in before
-            and "name" in (after if "filler" not in after else tokens[(index + 2) % len(tokens)])
-        ):
-            tags = {"filler": ""}  # "orders including a lamp"
-        elif words in ("받은", "받았") and "status" in before:
-            tags = {"past": ""}
-        if "noun" in tags and "label" not in tags:
-            tags["dimension"] = tags["noun"]
-            if "each" in token or "each" in before or "each" in after:
-                tags["group"] = tags["noun"]
-        settled.append(Token(token.start, token.end, tags, token.period))
-    return settled

@@ -24,6 +24,27 @@ def tells_of_the_past(reading: Reading) -> bool:
     return reading.has("me") or tensed or "내역" in reading.text
 
 
+def names_records(reading: Reading) -> bool:
+    return reading.has(*_MONEY, "outcome", "event", "address")
+
+
+def may_be_general(reading: Reading) -> bool:
+    """Whether the documents are worth a try, once the question's names were found in no record."""
+    if reading.has("policy"):
+        return True
+    if (
+        not reading.names
+        or reading.has("back", "balance", "address")
+        or any(n.is_a_shop() for n in reading.names)
+    ):
+        return False
+    if not names_records(reading):
+        return True
+    if tells_of_the_past(reading):
+        return not reading.has(*_SELECTS, "spend", "type", "transfer", "period", "outcome")
+    return not reading.has("period") or not reading.has(*_SELECTS)
+
+
 def topics_of(reading: Reading) -> list[Topic]:
     if reading.has("order_id") and _means_an_order(reading):
         return ["order"]
@@ -84,7 +105,8 @@ def _about_events(reading: Reading) -> bool:
             or reading.has("listing", "group", "rank", "sort", "past", "who")
             or "count" in reading.all("measure")
         )
-        return asked and len(reading.names) < 2 and (particular or not reading.has("policy"))
+        prose = not particular and any(not name.text.isascii() for name in reading.names)
+        return asked and not prose and len(reading.names) < 2 and (particular or not reading.has("policy"))
     return False
 
 
@@ -121,10 +143,10 @@ def _about_money(reading: Reading) -> bool:
     if reading.has("clause", "outline") or (reading.has("documents") and not reading.has(*_MONEY)):
         return False
     if reading.has("general") and not (
-        reading.has("period") or (reading.has("past") and reading.has(*_MONEY))
+        reading.has("period") or (tells_of_the_past(reading) and reading.has("past") and reading.has(*_MONEY))
     ):
-        return (
-            reading.has("me") and reading.has("source") and reading.has("state", "where", "when", "listing")
+        return reading.has("me") and (
+            reading.has("state") or (reading.has("source") and reading.has("where", "when", "listing"))
         )
     if not personal and len(reading.names) > 1 and not all(name.joined for name in reading.names[1:]):
         return False
@@ -143,12 +165,12 @@ def _about_money(reading: Reading) -> bool:
             or (reading.has("me") and not reading.has("when"))
         )
     if reading.has("state"):
-        return not reading.names
-    if reading.has("card", "account", "amount", "currency") or {"counterparty", "product"} & set(
-        reading.all("dimension")
+        return not reading.names or (len(reading.names) == 1 and tells_of_the_past(reading))
+    of_goods = {"counterparty", "product"} & set(reading.all("dimension"))
+    if (of_goods or reading.has("card", "account", "amount", "currency")) and (
+        personal or reading.has(*_SELECTS)
     ):
-        if personal or reading.has(*_SELECTS):
-            return True
+        return True
     # "스타벅스 얼마?" and "Coupang last month" are tried as names first.
     few = len(reading.names) == 1 or all(name.joined for name in reading.names[1:])
     total = "total" in reading.all("measure")

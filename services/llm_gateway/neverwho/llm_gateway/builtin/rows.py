@@ -1,6 +1,7 @@
 """Lines of an answer from the replies of the record tools. Every figure is copied, none computed."""
 
 from collections.abc import Sequence
+from copy import copy
 from decimal import Decimal
 
 from google.protobuf.json_format import MessageToDict
@@ -23,11 +24,15 @@ def matched(result: Result) -> int:
     reply = result.reply
     if isinstance(reply, retrieval.SearchResponse):
         return len(reply.hits)
-    return int(getattr(reply, "matched_count", getattr(reply, "found", 0)))
+    return int(getattr(reply, "matched_count", 0) or getattr(reply, "found", 0))
 
 
-def conditions(result: Result, language: Language) -> list[str]:
-    described = describe_conditions(result.tool, result.request, language)
+def conditions(result: Result, language: Language, *, grouping: bool = True) -> list[str]:
+    request = result.request
+    if not grouping and getattr(request, "group_by", ""):
+        request = copy(request)
+        request.ClearField("group_by")
+    described = describe_conditions(result.tool, request, language)
     return [say(language, "conditions", conditions="; ".join(described))] if described else []
 
 

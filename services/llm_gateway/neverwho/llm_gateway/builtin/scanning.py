@@ -55,6 +55,7 @@ def tidy(question: str) -> str:
     text = unicodedata.normalize("NFKC", _CHAT_MARKS.sub(" ", question)).translate(_QUOTE_MARKS)
     text = " ".join(CLAIM.sub(" ", " ".join(text.split())).split()).lstrip(".,! ")
     text = _KOREAN_SLIP.sub(lambda slip: korean.SLIPS[slip[0]], text)
+    text = re.sub(r"\b([Nn]on)-(?!existent)", r"\1 ", text)
     return _LATIN_WORD.sub(lambda word: _CORRECTIONS.get(word[0], word[0]), text)
 
 

@@ -74,6 +74,8 @@ def money_shape(reading: Reading) -> Shape:
 def _grouping(reading: Reading, by_size: bool) -> str:
     if reading.has("group"):
         return reading.one("group")
+    if len(reading.all("status")) > 1 and reading.has("compare", "measure") and not reading.excluded_statuses:
+        return "status"
     if reading.has("trend"):
         return "month"
     if reading.has("single"):

@@ -33,7 +33,7 @@ def _spellings(word: str) -> Iterator[str]:
 def _entries(*tables: Mapping[str, str]) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for tags, words in (row for table in tables for row in table.items()):
-        for word in (spelling for word in words.split() for spelling in _spellings(word)):
+        for word in (spelling for form in words.split() for spelling in _spellings(form)):
             entry = entries.setdefault(word.removesuffix("-"), Entry())
             entry.tags.update(tag.partition("=")[::2] for tag in tags.split())
             entry.verb |= word.endswith("-")

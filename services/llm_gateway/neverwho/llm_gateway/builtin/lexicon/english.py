@@ -3,91 +3,107 @@
 # fmt: off
 WORDS = {
     # What is asked about.
-    "source=orders": "order orders ordered ordering invoice invoices package packages parcel parcels shipment shipments"
-        " deliveries order_(number|numbers|id|ids)",
-    "source=transactions": "transaction transactions txn txns statement statements (account|bank|card)_activity"
-        " (bank|credit_card|debit_card) cash_flow",
-    "spend=any": "spending_(up|down) spend spends spent spending spendings expense expenses expenditure expenditures pay paid paying payment"
-        " payments cost costs charge charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
+    "source=orders": "order orders ordered ordering invoice invoices package packages parcel parcels"
+        " shipment shipments deliveries order_(number|numbers|id|ids)",
+    "source=transactions": "transaction transactions txn txns statement statements"
+        " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow",
+    "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
+        " expense expenses expenditure expenditures pay paid paying payment payments cost costs charge"
+        " charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
         " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
-    "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited receive received"
-        " earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in (paid|pay|put)_into put_in"
-        " (paid|pay|sent|send|gave|give_back)_me (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid"
-        " (got|get)_from did_i_make_from",
-    "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal withdrawals withdrawl"
-        " withdrawls outgoing outgoings outflow outflows debit debits debited (went|go|gone|going|goes|came)_out money_out"
-        " (take|took|taken|paid)_out left_my_account",
-    "type=both": "in_and_out (came|come|went)_in_and_out money_in_and_out net_(flow|change|cash_flow) cash_flow",
+    "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits"
+        " credited receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into)"
+        " money_in (paid|pay|put)_into put_in (paid|pay|sent|send|gave|give_back)_me"
+        " (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid (got|get)_from did_i_make_from",
+    "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal"
+        " withdrawals withdrawl withdrawls outgoing outgoings outflow outflows debit debits debited"
+        " (went|go|gone|going|goes|came)_out money_out (take|took|taken|paid)_out left_my_account",
+    "type=both": "in_and_out (came|come|went)_in_and_out money_in_and_out net_(flow|change|cash_flow)"
+        " cash_flow",
     "transfer": "send sent transfer transfers transferred wire wired remitted",
     "card": "card cards (credit|debit)_card",
     "account": "account accounts",
     "balance": "balance balances money_do_i_have (is|left)_in_my_account",
-    "profile=points": "point points (reward|rewards|loyalty|bonus)_(points|balance) (point|points)_balance mileage",
-    "profile=grade": "grade tier (membership|member|loyalty|customer)_(level|status|rank|grade|tier) my_(level|rank) membership"
-        " am_i_(a_|)(vip|gold|silver|bronze|platinum) what_level_am_i",
+    "profile=points": "point points (reward|rewards|loyalty|bonus)_(points|balance)"
+        " (point|points)_balance mileage",
+    "profile=grade": "grade tier (membership|member|loyalty|customer)_(level|status|rank|grade|tier)"
+        " my_(level|rank) membership am_i_(a_|)(vip|gold|silver|bronze|platinum) what_level_am_i",
     "profile=name": "my_name who_am_i name_(on|is_on)_(my_account|file) name_do_you_have",
     "profile=all": "profile my_(account_|member_|)(info|information|details)",
-
     "status=pending": "pending unpaid awaiting_payment",
     "status=paid": "paid_orders status_paid",
     "status=preparing": "preparing processing being_(prepared|processed) in_preparation",
-    "status=shipped": "shipped dispatched in_transit on_(the|its|their)_way being_(shipped|delivered) out_for_delivery",
+    "status=shipped": "shipped dispatched in_transit on_(the|its|their)_way being_(shipped|delivered)"
+        " out_for_delivery",
     "status=delivered": "delivered arrived completed",
     "status=cancelled": "cancelled canceled cancellations cancelations cancellation did_i_cancel i_cancel",
     "status=returned": "returned returns did_i_return i_return sent_back did_i_send_back",
     "status=refunded,partly_refunded": "refund refunds refunded (get|got|gotten)_back money_back",
     "status=partly_refunded": "(partly|partially)_refunded partial_(refund|refunds)",
-    "status=pending,paid,preparing,shipped": "undelivered outstanding open_(order|orders) active_(order|orders) in_progress"
-        " still_(open|coming|waiting|waiting_for|waiting_on) (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
-        " yet_to_(arrive|be_delivered) (haven't|havent)_i_received not_(yet_|)received",
+    "status=pending,paid,preparing,shipped": "undelivered outstanding open_(order|orders)"
+        " active_(order|orders) in_progress still_(open|coming|waiting|waiting_for|waiting_on)"
+        " (not_yet|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
+        " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
+        " (haven't|havent)_i_received not_(yet_|)received",
     "status=pending,paid,preparing": "unshipped (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped",
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
-    "measure=total": "rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow) cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth summary summarize"
-        " summarise net grand_total",
+    "measure=total": "rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
+        " cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up"
+        " worth summary summarize summarise net grand_total",
     "measure=count": "how_many count number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
     "measure=average": "usually normally average avg mean typical typically",
-    "listing": "anything list show display see view history details pull_up look_up give_me find check records record activity",
+    "listing": "anything list show display see view history details pull_up look_up give_me find check"
+        " records record activity",
     "which": "which what what's whats what're",
-    "when": "when when's what_(date|time) date dates",
+    "when": "how_long_ago when when's what_(date|time) date dates",
     "where": "where where's wheres",
     "who": "who who's whom",
     "state": "where's_my_stuff where_is_my_stuff status statuses state track tracking arrive arriving",
-    "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max maximum",
+    "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max"
+        " maximum",
     "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest",
     "sort=newest": "latest last newest most_recent most_recently last_time",
     "sort=newest several": "recent recently lately last_few newest_first",
     "sort=oldest": "first earliest oldest very_first first_time",
     "sort=oldest several": "oldest_first chronologically",
-    "sort=largest several": "(largest|biggest|highest|most_expensive)_first (sorted|sort|ordered)_by_(amount|price|total)",
+    "sort=largest several": "big large major expensive (largest|biggest|highest|most_expensive)_first"
+        " (sorted|sort|ordered)_by_(amount|price|total)",
     "sort=smallest several": "(smallest|cheapest|lowest)_first",
     "rank=most": "most mostly top worst busiest peak main",
     "rank=least": "least fewest",
-    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite favourite ",
-    "compare": "bigger larger smaller greater spending_(up|down) rise rose grew dropped compare compared comparing comparison vs vs. versus against than difference differ more less higher lower"
+    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite"
+        " favourite",
+    "compare": "bigger larger smaller greater spending_(up|down) rise rose grew dropped compare compared"
+        " comparing comparison vs vs. versus against than difference differ more less higher lower"
         " increase increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer",
-    "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group split distinct different unique",
+    "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group"
+        " split distinct different unique",
     "noun=month": "month months",
-    "noun=month each": "monthly month_(by|to|on|over)_month month-by-month a_month ",
+    "noun=month each": "monthly month_(by|to|on|over)_month month-by-month a_month",
     "noun=day": "day days",
     "noun=day each": "daily day_by_day a_day",
-    "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees place places counterparty"
-        " counterparties retailer retailers recipient recipients sender senders business businesses which_shop",
+    "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees places"
+        " counterparty counterparties retailer retailers recipient recipients sender senders business"
+        " businesses which_shop",
     "noun=product": "product products item items goods",
     "noun=host": "host hosts hostname server servers machine machines box boxes",
-    "noun=source_address": "ip ips (ip|source)_(address|addresses) source_(ip|ips) address addresses source sources"
-        " attacker attackers",
-    "noun=login_name": "user users username usernames (user|login|account)_(name|names) user_(account|accounts)",
+    "noun=source_address": "ip ips (ip|source)_(address|addresses) source_(ip|ips) address addresses"
+        " source sources attacker attackers",
+    "noun=login_name": "user users username usernames (user|login|account)_(name|names)"
+        " user_(account|accounts)",
     "noun=event_type": "type types kind kinds event_(type|types)",
-    "plural": "orders transactions purchases payments deposits withdrawals expenses charges transfers ones merchants stores"
-        " shops vendors places products items months days hosts servers machines ips addresses users usernames accounts"
-        " (ip|source)_addresses source_ips logins events attempts failures invoices (user|login)_names",
-    "not": "except excluding exclude excluded without besides (other_than|apart_from|aside_from|but_not) not non minus"
-        " not_(counting|including) (leave|leaving)_out ignoring ignore aren't weren't isn't wasn't haven't hasn't didn't"
-        " don't never outside_of (everything|anything|all|everywhere|anywhere)_but net_of after",
+    "plural": "orders transactions purchases payments deposits withdrawals expenses charges transfers"
+        " ones merchants stores shops vendors places products items months days hosts servers machines"
+        " ips addresses users usernames accounts (ip|source)_addresses source_ips logins events attempts"
+        " failures invoices (user|login)_names",
+    "not": "except excluding exclude excluded without besides (other_than|apart_from|aside_from|but_not)"
+        " not non minus not_(counting|including) (leave|leaving)_out ignoring ignore aren't weren't isn't"
+        " wasn't haven't hasn't didn't don't never outside_of"
+        " (everything|anything|all|everywhere|anywhere)_but",
     "including": "including include incl counting",
     "and": "and or plus & , / vs vs. versus than against",
     "role=at": "at @",
@@ -96,53 +112,70 @@ WORDS = {
     "role=on": "on",
     "role=for": "for as",
     "of": "of",
-    "unsupported": "median percent percentage % ratio share proportion weekly yearly annually quarterly hourly hour weekday"
-        " weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour) category categories country countries"
-        " forecast predict (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
-        " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice unusual abroad"
-        " overseas online offline convert converted",
+    "unsupported": "median percent percentage % ratio share proportion weekly yearly annually quarterly"
+        " hourly hour weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour)"
+        " category categories country countries forecast predict"
+        " (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
+        " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
+        " unusual abroad overseas online offline convert converted",
 
     # Security events.
-    "log": "(suspicious|security|login)_activity event events log logs syslog security_(event|events|log|logs) log_(lines|entries)",
-    "login": "login_activity login logins logon logons log-in log-ins (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins"
-        " signin signins auth authentication authentications",
-    "outcome=auth_failure": "targeted attacked attack attacks attacking attackers attacker fail fails failed failing failure failures unsuccessful rejected denied",
+    "log": "(suspicious|security|login)_activity event events log logs syslog"
+        " security_(event|events|log|logs) log_(lines|entries)",
+    "login": "login_activity login logins logon logons log-in log-ins"
+        " (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins signin signins auth"
+        " authentication authentications",
+    "outcome=auth_failure": "suspicious abnormal break_(in|into) break-in break-ins targeted attacked"
+        " attack attacks attacking attackers attacker fail fails failed failing failure failures"
+        " unsuccessful rejected denied",
     "outcome=auth_success": "successful successfully succeeded success successes accepted",
-    "event=auth_failure": "(failed|wrong|bad|incorrect)_(password|passwords) password_failures brute_force brute-force"
-        " failed_(attempt|attempts) auth_failure",
+    "event=auth_failure": "(failed|wrong|bad|incorrect)_(password|passwords) password_failures"
+        " brute_force brute-force failed_(attempt|attempts) auth_failure",
     "attempt": "attempt attempts attempted tries tried trying",
-    "event=invalid_user": "(invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts) invalid_user",
+    "event=invalid_user": ""
+        " (invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts)"
+        " invalid_user",
     "event=session_open": "sessions_(were_|)opened opened_sessions session_(open|opens|opened)",
     "event=session_close": "sessions_(were_|)closed closed_sessions session_(close|closes|closed) logouts",
-    "event=privilege_use": "sudo sudo_(command|commands|use|usage) privilege_(use|uses|escalation|escalations) privileged_commands",
+    "event=privilege_use": "sudo sudo_(command|commands|use|usage)"
+        " privilege_(use|uses|escalation|escalations) privileged_commands",
     "event=account_change": "account_(change|changes)",
-    "event=firewall_block": "firewall_(block|blocks|drops|denies) blocked_(connections|packets|traffic|by_the_firewall)"
-        " firewall_blocked did_the_firewall_block",
+    "event=firewall_block": "firewall_(block|blocks|drops|denies)"
+        " blocked_(connections|packets|traffic|by_the_firewall) firewall_blocked did_the_firewall_block",
 
     # A question about rules rather than records.
-    "policy": "(max|maximum)_(number|login|failed|attempts) how_(is|are)_(failed|user|access) policy policies rule rules regulation regulations procedure procedures guideline guidelines requirement"
-        " requirements clause clauses article section terms handbook allowed permitted prohibited required require requires"
-        " must should shall mandatory supposed_to (have|has|need|needs)_to can_(i|we|a|an|customers|employees|users|staff) may_i"
-        " how_(do|can|should|would)_(i|we|you|one) how_to how_(long|soon|quickly|fast) how_(is|are)_(a|an) what_happens what_if"
-        " what_(do|should)_(i|we)_do if why explain define definition meaning eligible is_it_(possible|ok|okay) can_be"
-        " (fall|falls)_under violate violates violated violation apply applies comply compliance do_you_(accept|offer|ship|charge)"
-        " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for) lockout locked lock"
-        " work works do_i_need is_there_a_(minimum|maximum|limit|fee) control controls what_does_the",
-    "general": "do_you do_we does_the_company will limit limits fee fees method methods option options process period window deadline benefit benefits expire"
-        " expires expiry expiration shipping delivery standard criteria threshold retention retained kept stored",
+    "policy": "who_(can|may|approves|should|must) (can|could)_i_get_(a_refund|my_money_back|free)"
+        " (max|maximum)_(number|login|failed|attempts) how_(is|are)_(failed|user|access) policy policies"
+        " rule rules regulation regulations procedure procedures guideline guidelines requirement"
+        " requirements clause clauses article section terms handbook allowed permitted prohibited"
+        " required require requires must should shall mandatory supposed_to (have|has|need|needs)_to"
+        " can_(i|we|a|an|customers|employees|users|staff) may_i how_(do|can|should|would)_(i|we|you|one)"
+        " how_to how_(long|soon|quickly|fast) how_(is|are)_(a|an) what_happens what_if"
+        " what_(do|should)_(i|we)_do if why explain define definition meaning eligible"
+        " is_it_(possible|ok|okay) can_be (fall|falls)_under violate violates violated violation apply"
+        " applies comply compliance do_you_(accept|offer|ship|charge)"
+        " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
+        " lockout locked lock work works do_i_need is_there_a_(minimum|maximum|limit|fee) control"
+        " controls what_does_the",
+    "general": "how_(is|are) do_you do_we does_the_company will limit limits fee fees method methods"
+        " option options process period window deadline benefit benefits expire expires expiry expiration"
+        " shipping delivery standard criteria threshold retention retained kept stored",
     "policy action": "cancel return delete update reset i_want_to_(cancel|return) refund_(my|me|this|it)",
     "documents": "document documents docs doc policies files manuals",
     "outline": "outline contents table_of_contents toc sections chapters headings clauses structure",
-    "readable": "can_i_(see|read|access|view|open) i_can_(see|read|access|view|open) available (have_|)access_to"
-        " am_i_allowed_to_(see|read) visible",
-    "greeting": "hi hello hey thanks thank_you thx help what_can_you_do good_(morning|afternoon|evening) bye",
+    "readable": "can_i_(see|read|access|view|open) i_can_(see|read|access|view|open) available"
+        " (have_|)access_to am_i_allowed_to_(see|read) visible",
+    "greeting": "hi hello hey thanks thank_you thx help what_can_you_do good_(morning|afternoon|evening)"
+        " bye",
 
     # Whose, and whether it has happened.
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i",
     "my": "my",
-    "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn received cancelled canceled"
-        " refunded returned delivered shipped pending so_far ever happened occurred there_been any history cancellations",
-    "back": "those these them they that it that_one of_(those|these|them|that|which) same instead then ones",
+    "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
+        " received cancelled canceled refunded returned delivered shipped pending so_far ever happened"
+        " occurred there_been any history cancellations",
+    "back": "those these them they that it that_one of_(those|these|them|that|which) same instead then"
+        " ones",
     "follow": "(what|how)_about and_(what|how)_about now only just also",
     "ever": "ever all_time all-time overall lifetime in_all to_date of_all_time",
     "single": "single in_one_go at_once at_one_time individual",
@@ -152,30 +185,47 @@ WORDS = {
     "recently": "recent recently lately",
     "yes_no": "is has was did",
     "price": "priciest costliest dearest most_expensive cheapest least_expensive",
-    "filler": "anyone anybody someone somebody occur occurs occurring happen happens included includes ride rides trip trips"
-        " subscription subscriptions runs fare fares figure_out work_out (working|trying)_to_(see|find|figure)"
-        " keep i'll we've we're you've you're what've who've dear sir madam team folks guys buddy mate man dude"
-        " hoping hope wish would've appreciate interested provide share_with_me send_me_a_list fetch retrieve bring print"
-        " pull output generate confirm verify recall remember forgot_(what|how_much) checking asking ask sure whether"
-        " exact precise actual accurate rough ballpark simply even very too such whatever following"
-        " respective corresponding associated regarding concerning re related_to linked tied belonging matching match"
-        " throughout along amongst upon onto back far previous past existing"
-        " ending wise cumulative aggregate aggregated gross sum_up added up_until_now"
-        " good great cool nice awesome perfect alright anyway btw fyi asap lol wait oops say says said means other else down break he she among a an the is are am be being do does done doing has have having will would could can you your u me we us our"
-        " there there's here this its it's that's in into with within during over across about around up out off so far"
-        " please pls plz kindly tell let know want wanted wanna like need get got gotten give go went make made place placed"
-        " placing put take took run ran use used all everything anything something some whole entire full complete"
-        " money amount amounts value price prices figure number numbers time times one single individual thing things stuff"
-        " currently current right still yet already again exactly roughly approximately approx actually really honestly"
-        " basically quick quickly question curious wondering wonder remind ok okay well um hmm yo sorry oh but though"
-        " much many how combined together both either separately respectively between left remaining own personal"
-        " come came comes coming end ended ends look looks looking info information report overview data entries seen"
-        " logged recorded detected observed registered found containing contain contains contained named called"
-        " (can|could|may)_i_(get|have|know|check|ask) (could|may)_i_(see|view) i_(need|have|want)_to_(know|see|check)"
-        " let_me_know able till_now until_now up_to_now as_of_now at_the_moment at_all rack racked accumulated saved"
-        " collected currency currencies by_currency per_currency sorted sort ranked ranking rank going happening hit"
-        " targeted targeting attacked generated caused originate originated responsible system systems cheers"
-        " (per|an|each)_(order|transaction|purchase|payment|visit) size no yes towards toward via through involving",
+    "noun=counterparty which": "(which|what)_place",
+    "noun=counterparty each": "(by|per|each)_place",
+    "name": "first_aid (tank|crop)_(top|tops) best_buy money_box"
+        " (gift|birthday|christmas|greeting|memory|sd|graphics)_(card|cards)",
+    "count=2": "couple couple_of",
+    "to_me": "to_me (to|into)_my_account",
+    "type=both measure=total": "(income|deposits)_(minus|less)_(spending|expenses|withdrawals) left_over"
+        " did_i_save have_i_saved",
+    "filler": "saw sees experience experienced seeing show_up showed_up appear appears appeared involved"
+        " affected reported noted caught triggered produced originating accounted_for account_for"
+        " responsible_for had_any try behind lot (after|net_of)_(refunds|cancellations|returns)"
+        " (need|have|want)_to_(know|see|check) id ids there anyone anybody someone somebody occur occurs"
+        " occurring happen happens included includes ride rides trip trips subscription subscriptions"
+        " runs fare fares figure_out work_out (working|trying)_to_(see|find|figure) keep i'll we've we're"
+        " you've you're what've who've dear sir madam team folks guys buddy mate man dude hoping hope"
+        " wish would've appreciate interested provide share_with_me send_me_a_list fetch retrieve bring"
+        " print pull output generate confirm verify recall remember forgot_(what|how_much) checking"
+        " asking ask sure whether exact precise actual accurate rough ballpark simply even very too such"
+        " whatever following respective corresponding associated regarding concerning re related_to"
+        " linked tied belonging matching match throughout along amongst upon onto back far previous past"
+        " existing ending wise cumulative aggregate aggregated gross sum_up added up_until_now good great"
+        " cool nice awesome perfect alright anyway btw fyi asap lol wait oops say says said means other"
+        " else down break he she among a an the is are am be being do does done doing has have having"
+        " will would could can you your u me we us our there's here this its it's that's in into with"
+        " within during over across about around up out off so please pls plz kindly tell let know want"
+        " wanted wanna like need get got gotten give go went make made place placed placing put take took"
+        " run ran use used all everything anything something some whole entire full complete money amount"
+        " amounts value price prices figure number numbers time times one single individual thing things"
+        " stuff currently current right still yet already again exactly roughly approximately approx"
+        " actually really honestly basically quick quickly question curious wondering wonder remind ok"
+        " okay well um hmm yo sorry oh but though much many how combined together both either separately"
+        " respectively between left remaining own personal come came comes coming end ended ends look"
+        " looks looking info information report overview data entries seen logged recorded detected"
+        " observed registered found containing contain contains contained named called"
+        " (can|could|may)_i_(get|have|know|check|ask) (could|may)_i_(see|view)"
+        " i_(need|have|want)_to_(know|see|check) let_me_know able till_now until_now up_to_now as_of_now"
+        " at_the_moment at_all rack racked accumulated saved collected currency currencies by_currency"
+        " per_currency sorted sort ranked ranking rank going happening hit targeted targeting attacked"
+        " generated caused originate originated responsible system systems cheers"
+        " (per|an|each)_(order|transaction|purchase|payment|visit) size no yes towards toward via through"
+        " involving",
 }
 # fmt: on
 

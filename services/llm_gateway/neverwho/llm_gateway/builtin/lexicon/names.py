@@ -19,6 +19,15 @@ TRANSFER_WORDS = ["transfer", "이체", "송금"]
 REFUND_WORDS = ["refund", "환불", "취소"]
 CARD_WORDS = ["card", "카드"]
 
+# What a policy writes where people say something else.
+FORMAL_WORDS = {
+    "비번": "비밀번호",
+    "패스워드": "비밀번호",
+    "퇴사": "퇴직",
+    "from home": "remote",
+    "wfh": "remote work",
+}
+
 # What a policy calls the things that a log records.
 POLICY_WORDS = {
     "auth_failure": ("failed login attempts, account lockout", "로그인 실패 횟수 제한, 계정 잠금"),

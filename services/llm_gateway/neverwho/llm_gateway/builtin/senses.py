@@ -1,0 +1,119 @@
+"""Words whose meaning depends on their neighbours. Each rule gives a token new tags, or None."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from neverwho.llm_gateway.builtin.tokens import Token
+
+Tags = Mapping[str, str]
+_NAME, _FILLER = {"name": ""}, {"filler": ""}
+_NOTHING = Token(0, 0)
+
+
+@dataclass(frozen=True)
+class _Place:
+    text: str
+    tokens: Sequence[Token]
+    index: int
+    # Each tag of the whole question, as `tag` and as `tag=value`.
+    anywhere: frozenset[str]
+
+    def at(self, offset: int) -> Token:
+        return self.tokens[self.index + offset] if 0 <= self.index + offset < len(self.tokens) else _NOTHING
+
+    def beside(self, tag: str) -> bool:
+        return tag in self.at(-1) or tag in self.at(1)
+
+    def words(self, offset: int = 0) -> str:
+        return self.text[self.at(offset).start : self.at(offset).end].lower()
+
+
+def settle(text: str, tokens: Sequence[Token]) -> list[Token]:
+    anywhere = frozenset(
+        form for t in tokens for tag, value in t.tags.items() for form in (tag, f"{tag}={value}")
+    )
+    settled = []
+    for index, token in enumerate(tokens):
+        rules = (rule for tag, rule in _RULES if tag in token)
+        senses = (rule(_Place(text, tokens, index, anywhere)) for rule in rules)
+        tags = next(filter(None, senses), None)
+        settled.append(replace(token, tags=tags) if tags else token)
+    return settled
+
+
+def _goods(here: _Place) -> Tags | None:
+    """In a question about money, the words of logs and documents are goods: a lunch box, a coffee machine."""
+    about_money = here.anywhere & {"spend", "source"} and not here.anywhere & {"login", "event", "policy"}
+    foreign = here.at(0).tags.get("noun", "host") in ("host", "source_address")
+    return _NAME if about_money and foreign and not here.beside("each") else None
+
+
+def _noun(here: _Place) -> Tags | None:
+    """A noun labels a name ("host web-01"), or else is something to group or rank by."""
+    tags = here.at(0).tags
+    if "each" in tags or here.beside("each"):
+        return {**tags, "dimension": tags["noun"], "group": tags["noun"]}
+    labels = (here.beside("name") or "address" in here.at(1)) and "which" not in here.at(-1)
+    return None if labels and "plural" not in tags else {**tags, "dimension": tags["noun"]}
+
+
+def _state(here: _Place) -> Tags | None:
+    return {"state": "", "dimension": "status", "group": "status"} if here.beside("each") else None
+
+
+def _status(here: _Place) -> Tags | None:
+    """A status is asked for in "was my last order delivered?"; it narrows in "my last delivered order"."""
+    before = here.tokens[max(0, here.index - 12) : here.index]
+    things = [at for at, t in enumerate(before) if "name" in t or ("source" in t and "plural" not in t)]
+    since = [here.text[t.start : t.end].lower() for t in before[things[-1] :]] if things else []
+    if not things or {"that", "which", "중"} & set(since):
+        return None
+    picked = any("sort" in t and "recently" not in t for t in before[: things[-1]])
+    english = "yes_no" in here.tokens[0] and "my" in here.anywhere
+    korean = "name" in here.anywhere and re.match(
+        r"\w{0,2} ?[됐됨했]\w*\W*$", here.text[here.at(0).end - 1 :]
+    )
+    return {"state": "", "past": ""} if picked or english or korean else None
+
+
+def _count(here: _Place) -> Tags | None:
+    token = here.at(0)
+    if re.match(r" ?(?:회|번|차례|자리?|times|char)", here.text[token.end : token.end + 6]):
+        return {"times": "amount_min", "value": token.tags["count"]}
+    # "orders with 3 items"
+    of_items = here.at(1).tags.get("noun") == "product" and not here.anywhere & {"rank", "sort"}
+    return {"unsupported": ""} if of_items else None
+
+
+def _direction(here: _Place) -> Tags | None:
+    if here.words() == "money in" and (
+        here.at(1).tags.keys() & {"period", "measure"} or "spend" in here.anywhere
+    ):
+        return _FILLER
+    if here.words() in ("receive", "received", "받은", "받았") and "source=orders" in here.anywhere:
+        return {"past": ""} if "status" in here.at(-1) else {"status": "delivered", "past": ""}
+    return None
+
+
+def _including(here: _Place) -> Tags | None:
+    """In "orders including a lamp" it is only glue."""
+    return _FILLER if "source" in here.at(-1) and ("name" in here.at(1) or "name" in here.at(2)) else None
+
+
+def _general(here: _Place) -> Tags | None:
+    """The end of a longer word, as in 무료배송."""
+    joined = "name" in here.at(-1) and here.at(-1).end == here.at(0).start
+    return {**here.at(0).tags, **_NAME} if joined else None
+
+
+_RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
+    *((tag, _goods) for tag in ("noun", "log", "outline")),
+    ("noun", _noun),
+    ("state", _state),
+    ("status", _status),
+    ("count", _count),
+    ("type", _direction),
+    ("including", _including),
+    ("general", _general),
+]
