@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
+from google.protobuf.message import Message
+
 from neverwho.common.call import Call
 from neverwho.common.errors import Refusal
 from neverwho.common.limits import LIMITS
-from neverwho.common.narrowing import to_json, tool_named
+from neverwho.common.narrowing import Tool, to_json, tool_named
 from neverwho.common.policy import Caller
 from neverwho.common.principal import Principal
 from neverwho.llm_gateway import builtin
@@ -30,28 +32,35 @@ class _BoundTools:
     _backends: Backends
     _call: Call
     _deadline: float
-    # Each call's outcome, in the order the calls began, so that no reply depends on which was quicker.
-    outcomes: asyncio.Queue[asyncio.Future[Result | None] | None] = field(default_factory=asyncio.Queue)
-    _made: int = 0
+    _made: list[asyncio.Task[Result]] = field(default_factory=list)
+    # The same calls, and None once there will be no more.
+    _begun: asyncio.Queue[asyncio.Task[Result] | None] = field(default_factory=asyncio.Queue)
 
     async def call(self, tool: str, arguments: Mapping[str, object]) -> Result:
         named = tool_named(tool)
         request = named.request(arguments)
-        if self._made == LIMITS.tool_calls_per_question:
-            raise Refusal(
-                "INVALID_REQUEST", f"the question needs more than {self._made} look-ups: ask it in parts"
-            )
-        self._made += 1
-        loop = asyncio.get_running_loop()
-        outcome, result = loop.create_future(), None
-        self.outcomes.put_nowait(outcome)
-        try:
-            reply = await self._backends.read(named, request, self._call, self._deadline - loop.time())
-            result = Result(tool, request, reply)
-            return result
-        finally:
-            if not outcome.done():
-                outcome.set_result(result)
+        if len(self._made) == (most := LIMITS.tool_calls_per_question):
+            raise Refusal("INVALID_REQUEST", f"the question needs more than {most} look-ups: ask it in parts")
+        task = asyncio.create_task(self._read(named, request))
+        self._made.append(task)
+        self._begun.put_nowait(task)
+        return await task
+
+    async def _read(self, tool: Tool, request: Message) -> Result:
+        seconds = self._deadline - asyncio.get_running_loop().time()
+        return Result(tool.name, request, await self._backends.read(tool, request, self._call, seconds))
+
+    async def results(self) -> AsyncIterator[Result]:
+        """In the order the calls began, so that no reply depends on which was quicker."""
+        while task := await self._begun.get():
+            await asyncio.wait([task])
+            if not (task.cancelled() or task.exception()):
+                yield task.result()
+
+    def close(self) -> None:
+        for task in self._made:
+            task.cancel()
+        self._begun.put_nowait(None)
 
 
 @dataclass(frozen=True)
@@ -69,9 +78,8 @@ class Gateway:
         tools = _BoundTools(self.backends, call, deadline)
         answering = asyncio.create_task(self._answer(question, call.principal, tools, deadline))
         try:
-            while outcome := await tools.outcomes.get():
-                if result := await outcome:
-                    yield AskResponse(step=_step_of(result, question.language))
+            async for result in tools.results():
+                yield AskResponse(step=_step_of(result, question.language))
             answer = await answering
         finally:
             answering.cancel()
@@ -95,7 +103,7 @@ class Gateway:
         except TimeoutError:
             raise Refusal("DEADLINE_EXCEEDED", "the question ran out of time") from None
         finally:
-            tools.outcomes.put_nowait(None)
+            tools.close()
 
     def _seconds_for(self, call: Call) -> float:
         return self.question_seconds if call.timeout is None else min(call.timeout, self.question_seconds)
