@@ -8,26 +8,40 @@ from neverwho.llm_gateway.builtin.tokens import Token
 
 # fmt: off
 _CURRENCIES = {
-    "KRW": "₩ krw won 원화 원", "USD": "$ us$ usd dollars dollar bucks 달러 불", "GBP": "£ gbp pounds pound quid 파운드",
+    "KRW": "₩ krw won 원화 원", "USD": "$ us$ usd dollars dollar bucks 달러 불",
+    "GBP": "£ gbp pounds pound quid 파운드",
     "EUR": "€ eur euros euro 유로", "JPY": "¥ jpy yen 엔화 엔", "INR": "₹ inr rupees", "CNY": "cny yuan 위안",
     "CAD": "cad", "AUD": "aud", "CHF": "chf"}
 _BEFORE = {
     "amount_min": r"at least|(?:no|not) (?:less than|under|below)|>=|≥|minimum of|최소",
     "amount_max": r"at most|up to|(?:no|not) (?:more than|over|above|exceeding)|<=|≤|maximum of|최대",
-    "amount_over": r"over|above|(?:more|greater|larger|bigger|higher|more expensive) than|exceed(?:s|ed|ing)?|in excess of|>",
+    "amount_over": (
+        r"over|above|(?:more|greater|larger|bigger|higher|more expensive) than|exceed(?:s|ed|ing)?"
+        r"|in excess of|>"
+    ),
     "amount_under": r"under|below|(?:less|smaller|cheaper|lower|fewer) than|<",
     "unsupported": r"around|about|roughly|approximately|약|대략",
     "exact": r"exactly|딱|정확히"}
 _AFTER = {
     "amount_min": r"(?:or|and) (?:more|above|over|up|higher|greater)|\+|이상|부터",
-    "amount_max": r"(?:or|and) (?:less|below|under|lower)|이하|이내|까지|[을를이]? ?(?:넘지 ?않|초과하지 ?않|안 ?넘)[가-힣]",
-    "amount_over": r"[을를이]? ?(?:초과|넘(?:어가|었던|[는게은어었])?)|보다 ?(?:더 ?)?(?:큰|크게|많은|많이|비싼|비싸게|높은)",
-    "amount_under": r"미만|아래|밑|[이도]? ?안 ?[되된][는게]?|보다 ?(?:더 ?)?(?:작은|적은|적게|싼|싸게|낮은|저렴한)",
+    "amount_max": (
+        r"(?:or|and) (?:less|below|under|lower)|이하|이내|까지|[을를이]? ?(?:넘지 ?않|초과하지 ?않|안 ?넘)"
+        r"[가-힣]"
+    ),
+    "amount_over": (
+        r"[을를이]? ?(?:초과|넘(?:어가|었던|[는게은어었])?)|보다 ?(?:더 ?)?(?:큰|크게|많은|많이|비싼|비싸게"
+        r"|높은)"
+    ),
+    "amount_under": (
+        r"미만|아래|밑|[이도]? ?안 ?[되된][는게]?|보다 ?(?:더 ?)?(?:작은|적은|적게|싼|싸게|낮은|저렴한)"
+    ),
     "unsupported": r"정도|쯤|내외|가량|안팎",
     "band": r"대(?!비)"}
 _DIGITS = {"일": 1, "이": 2, "삼": 3, "사": 4, "오": 5, "육": 6, "칠": 7, "팔": 8, "구": 9,
-           "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
-           "ten": 10, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70,
+           "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
+           "nine": 9,
+           "ten": 10, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60,
+           "seventy": 70,
            "eighty": 80, "ninety": 90}
 _SMALL = {"십": 10, "백": 100, "천": 1000, "hundred": 100}
 _LARGE = {"만": 10**4, "억": 10**8, "k": 1000, "thousand": 1000, "grand": 1000, "m": 10**6, "million": 10**6}
@@ -50,7 +64,10 @@ _NOT_MONEY = (
 
 
 def _money(n: int) -> str:
-    return rf"(?:(?P<sign{n}>[$£€₩¥₹]|us\$|krw|usd|gbp|eur|jpy) ?)?(?P<number{n}>{_NUMBER})(?: ?(?P<unit{n}>{_UNIT}))?"
+    return (
+        rf"(?:(?P<sign{n}>[$£€₩¥₹]|us\$|krw|usd|gbp|eur|jpy) ?)?(?P<number{n}>{_NUMBER})"
+        rf"(?: ?(?P<unit{n}>{_UNIT}))?"
+    )
 
 
 def _choice(table: dict[str, str], prefix: str) -> str:
@@ -59,15 +76,18 @@ def _choice(table: dict[str, str], prefix: str) -> str:
 
 _EDGE = r"(?<![a-z\d.,#/:-])"
 _RANGE = re.compile(
-    rf"{_EDGE}(?P<between>between |from )?{_money(1)} ?(?P<link>and|to|[-~]|에서|부터|[과와]) ?{_money(2)}(?:(?<=원)|{_NOT_MONEY})"
+    rf"{_EDGE}(?P<between>between |from )?{_money(1)} ?(?P<link>and|to|[-~]|에서|부터|[과와]) ?{_money(2)}"
+    rf"(?:(?<=원)|{_NOT_MONEY})"
     r"(?P<tail> ?(?:사이|까지))?"
 )
 _SINGLE = re.compile(
     rf"{_EDGE}(?:(?:{_choice(_BEFORE, 'b_')}) ?)?{_money(1)}(?:(?<=원)|{_NOT_MONEY})"
-    rf"(?P<times> ?(?:times|attempts|failures|orders|items|번|회|건|개|차례))?(?: ?(?:{_choice(_AFTER, 'a_')}))?"
+    r"(?P<times> ?(?:times|attempts|failures|orders|items|번|회|건|개|차례))?"
+    rf"(?: ?(?:{_choice(_AFTER, 'a_')}))?"
 )
 _CURRENCY_ALONE = re.compile(
-    r"\b(?:krw|usd|gbp|eur|jpy|inr|cad|aud|chf|(?:us )?dollars?|euros?|pounds|yen|rupees)(?![a-z])|(?<=in )won\b|달러|원화|유로|엔화|파운드"
+    r"\b(?:krw|usd|gbp|eur|jpy|inr|cad|aud|chf|(?:us )?dollars?|euros?|pounds|yen|rupees)(?![a-z])"
+    r"|(?<=in )won\b|달러|원화|유로|엔화|파운드"
 )
 _MAYBE = re.compile(rf"\d|[십백천만] ?원|\b(?:{_SPELT}|hundred|thousand|million|grand)\b")
 _YEAR = re.compile(r"20[0-3]\d(?<!2000)")

@@ -20,7 +20,8 @@ from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
 _NEXT_QUESTION = re.compile(
-    r"(?<=\?) +(?=\w)|,? (?=and (?:what(?! about)|how(?! about)|which|when|where|who)\b)|(?<=[고요어줘]),? (?=그리고 )",
+    r"(?<=\?) +(?=\w)|,? (?=and (?:what(?! about)|how(?! about)|which|when|where|who)\b)"
+    r"|(?<=[고요어줘]),? (?=그리고 )",
     re.IGNORECASE,
 )
 _MOST_QUESTIONS = 3

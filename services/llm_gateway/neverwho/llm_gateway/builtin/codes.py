@@ -7,21 +7,30 @@ from neverwho.llm_gateway.builtin.tokens import Token
 
 _QUOTED = re.compile(r"""(?<![a-z\d])(?:"([^"\0]{1,200})"|'([^'\0]{1,200})'(?![a-z])|「([^」\0]{1,200})」)""")
 _ADDRESS = re.compile(
-    r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?=[\da-f:]{0,39}::|(?:[\da-f]{1,4}:){7})[\da-f:]{3,39}",
+    r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?=[\da-f:]{0,39}::|(?:[\da-f]{1,4}:){7})"
+    r"[\da-f:]{3,39}",
     re.ASCII,
 )
 _CLAUSE = re.compile(
-    r"(?<![\w.$£€-])(?:v|a\.)?\d{1,2}(?:\.\d{1,2}){1,3}(?![\w%]|\.\d| ?[만천억])|제? ?\d{1,4} ?조(?: ?의 ?\d{1,2})?(?![회건])"
+    r"(?<![\w.$£€-])(?:v|a\.)?\d{1,2}(?:\.\d{1,2}){1,3}(?![\w%]|\.\d| ?[만천억])"
+    r"|제? ?\d{1,4} ?조(?: ?의 ?\d{1,2})?(?![회건])"
     r"|(?:(?<=clause )|(?<=section )|(?<=article ))\d{1,3}(?!\.?\d)",
     re.ASCII,
 )
 
 _NO_UNIT = r"(?![a-z\d]|[.,/:]\d| ?(?:[년월일원건개만천]|달러|won\b|dollars|times|이상|이하|초과|미만|넘))"
-_SHORT_WORD = r"(?:in|on|of|at|to|is|no|id|my|for|the|and|or|was|top|are|by|vs|pay|buy|get|it|me|an?|did|has|may|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)"
+_SHORT_WORD = (
+    r"(?:in|on|of|at|to|is|no|id|my|for|the|and|or|was|top|are|by|vs|pay|buy|get|it|me|an?|did|has|may|jan"
+    r"|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)"
+)
 _DIGIT_GROUPS = r"(?:[-_][a-z]{0,4}\d[a-z\d]*|\s?-\s?\d+| \d{2,}" + _NO_UNIT + "){0,5}"
-_NUMBER = rf"(?:(?!{_SHORT_WORD} )[a-z]{{1,3}} |[a-z]{{1,5}}(?:-[a-z]{{1,5}})?[-_]?)?\d[a-z\d]{{0,40}}{_DIGIT_GROUPS}{_NO_UNIT}"
+_NUMBER = (
+    rf"(?:(?!{_SHORT_WORD} )[a-z]{{1,3}} |[a-z]{{1,5}}(?:-[a-z]{{1,5}})?[-_]?)?\d"
+    rf"[a-z\d]{{0,40}}{_DIGIT_GROUPS}{_NO_UNIT}"
+)
 _ORDER = re.compile(
-    rf"(?P<label>(?:\b(?:order|invoice)(?: ?(?P<sure>number|num|no\.?|id))?|주문(?P<sure_ko> ?번호)?[은는이가]?) ?(?:is |: ?)?)?"
+    r"(?P<label>(?:\b(?:order|invoice)(?: ?(?P<sure>number|num|no\.?|id))?|주문(?P<sure_ko> ?번호)?"
+    r"[은는이가]?) ?(?:is |: ?)?)?"
     rf"(?P<hash># ?)?(?<![a-z\d.,/:$£€₩-])(?P<number>{_NUMBER})(?P<after>(?= ?번? ?주문)| ?번(?!째))?"
 )
 _A_DATE = re.compile(r"(?:19|20)\d\d(?:(?:[- ]\d\d?){0,2}|-(?:19|20)\d\d| ?[qh]\d)|\d\d?-\d\d?(?:-\d{4})?")
@@ -29,7 +38,8 @@ _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|
 
 _KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
 _STEP_BACK = re.compile(
-    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next one|previous one)(?=\W*$)"
+    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next one"
+    r"|previous one)(?=\W*$)"
     r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은]|주문))|그 ?다음(?! ?[달주날해])"
 )
 
@@ -37,7 +47,8 @@ _COUNTS = {
     word: str(value)
     for value, words in enumerate(
         (
-            "한 하나", "two second 두 둘", "three third 세 셋", "four fourth 네 넷", "five fifth 다섯", "six 여섯",
+            "한 하나", "two second 두 둘", "three third 세 셋", "four fourth 네 넷", "five fifth 다섯",
+            "six 여섯",
             "seven 일곱", "eight 여덟", "nine 아홉", "ten 열",
         ),
         1,
@@ -48,7 +59,8 @@ _NTH = re.compile(
     r"\b(second|third|fourth|fifth)(?:[ -]to)?(?![a-z])|\b(\d\d?)(?:nd|rd|th)\b|(두|세|네|다섯|\d\d?) ?번 ?째"
 )
 _COUNT = re.compile(
-    r"(?<![a-z\d.-])(?:(?:top|탑|톱) ?)?(\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|fifteen|twenty)(?![a-z\d]|[.-]\w)"
+    r"(?<![a-z\d.-])(?:(?:top|탑|톱) ?)?(\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|fifteen"
+    r"|twenty)(?![a-z\d]|[.-]\w)"
     r"(?: ?(?:개(?!월)|건|곳|군데|가지|위))?"
     r"|(?<![가-힣])(두|세|네|다섯|여섯|일곱|여덟|아홉|열) ?(?:개|건|곳|군데|가지)"
 )

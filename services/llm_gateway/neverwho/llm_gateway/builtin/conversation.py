@@ -11,13 +11,15 @@ from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.periods import resolve
 
-_MOST_TURNS = 8
+# How far back a follow-up reaches, in turns, and the characters of a turn that is still read.
+_MOST_TURNS, _LONGEST_TURN = 8, 400
 _OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
 _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
 # Saying anything of one of these kinds replaces all that was said of that kind.
 _KINDS = (
     ("source", "spend", "type", "transfer", "balance"),
-    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "pieces", "when", "where", "who",
+    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "pieces", "when", "where",
+    "who",
      "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently"),
     ("event", "outcome", "attempt"),
 )  # fmt: skip
@@ -35,15 +37,31 @@ class Plan:
 
 def plan(text: str, earlier: Sequence[str], now: datetime) -> Plan:
     """What `text` asks, given the questions before it, oldest first."""
+    chain = [_alone(text, now)]
+    for turn in reversed(earlier[-_MOST_TURNS:]):
+        last = chain[-1]
+        if len(turn) > _LONGEST_TURN or not (_leans_on_history(last.reading) or "help" in last.topics):
+            break
+        chain.append(_alone(turn, now))
+    before = None
+    for alone in reversed(chain):
+        result = _after(before, alone)
+        # A greeting between two questions does not part them.
+        before = before if "help" in result.topics and not result.about_another else result
+    return result
+
+
+def _alone(text: str, now: datetime) -> Plan:
     reading = read(tidy(text), now)
-    alone = Plan(reading, topics_of(reading), asks_about_someone_else(text))
-    if not earlier or alone.about_another or not _leans_on_history(reading):
+    return Plan(reading, topics_of(reading), asks_about_someone_else(text))
+
+
+def _after(before: Plan | None, alone: Plan) -> Plan:
+    if before is None or alone.about_another or not _leans_on_history(alone.reading):
         return alone
-    before = plan(earlier[-1], earlier[-_MOST_TURNS:-1], now)
     if before.about_another:
-        return alone if reading.has("me") else before
-    if "help" in before.topics:
-        return plan(text, earlier[-_MOST_TURNS:-1], now)
+        own = alone.reading.has("me") or ("documents" in alone.topics and not _is_marked(alone.reading))
+        return alone if own else before
     return _follow(before, alone)
 
 

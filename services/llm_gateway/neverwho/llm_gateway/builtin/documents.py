@@ -51,7 +51,7 @@ async def search(query: str, language: Language, calls: Calls) -> Answer:
 
 
 async def rules_for(kind: str, reading: Reading, language: Language, calls: Calls) -> Answer:
-    """The rules on a kind of event. Dates and addresses would only mislead a search, so it gets the policy's own words."""
+    """The rules on a kind of event, searched for in a policy's words: dates and hosts would mislead."""
     if kind not in POLICY_WORDS:
         return await search(reading.text, language, calls)
     own, other = POLICY_WORDS[kind][:: -1 if language == "ko" else 1]

@@ -9,7 +9,8 @@ from neverwho.v1.gateway_pb2 import Turn
 _KOREAN_WORD = re.compile(r"[가-힣]+")
 # An English sentence may name a Korean shop, but it has its own grammar.
 _ENGLISH_GRAMMAR = re.compile(
-    r"\b(?:how|what|which|when|where|who|why|did|do|does|is|are|was|the|my|i|me|show|list|at|in|on|of|and|for)\b",
+    r"\b(?:how|what|which|when|where|who|why|did|do|does|is|are|was|the|my|i|me|show|list|at|in|on|of|and"
+    r"|for)\b",
     re.IGNORECASE | re.ASCII,
 )
 _ENGLISH_WORD = re.compile(r"(?<![\w-])[A-Za-z]{2,}(?![\w-])")

@@ -17,7 +17,8 @@ from neverwho.v1 import orders_pb2 as orders
 
 # "Did I spend over $100 in May?" asks about the total, not about single payments.
 TOTAL_AGAINST_AMOUNT = re.compile(
-    r"^(?:did|have) i (?:spen[dt]|deposit(?:ed)?) (?:more|less|over|under|at least)|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
+    r"^(?:did|have) i (?:spen[dt]|deposit(?:ed)?) (?:more|less|over|under|at least)"
+    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
     re.IGNORECASE,
 )
 NOT_GOODS = {"기준", "기간", "조건", "배송", "period", "if", "적용"}

@@ -77,7 +77,7 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
 
 
 def _start_of_word(text: str, before: Sequence[Token], name: Token) -> int | None:
-    """Where a writer uses spaces, 상품권 and 대한항공 are one name each, though they start with a known word."""
+    """Where a writer uses spaces, 상품권 and 대한항공 stay whole, though they start with a known word."""
     first, start = len(before), name.start
     while first and before[first - 1].end == start and len(before) - first < 2:
         first -= 1

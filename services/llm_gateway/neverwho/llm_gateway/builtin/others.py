@@ -9,15 +9,20 @@ from neverwho.llm_gateway.answering import Answer, Question
 from neverwho.llm_gateway.builtin.wording import say
 
 _ID = r"(?:[a-z]{0,8}[-_]?\d{2,12}|[a-z]+_[a-z]+_\d+|[\w.]{1,40}@[\w.]{1,40}[a-z])(?![a-z\d])"
-_CUSTOMER_ID = r"(?<![a-z\d#-])(?<!order )(?<!주문 )(?<!주문번호 )(?:(?:c|cust|u|user)[-_]?\d{3,4}|[a-z]+_[a-z]+_\d+)(?![a-z\d-])"
+_CUSTOMER_ID = (
+    r"(?<![a-z\d#-])(?<!order )(?<!주문 )(?<!주문번호 )(?:(?:c|cust|u|user)[-_]?\d{3,4}|[a-z]+_[a-z]+_\d+)"
+    r"(?![a-z\d-])"
+)
 _PERSON = r"(?:customer|user|member|client|고객|회원|사용자)"
 # "I am customer C013" has nowhere to go. It is dropped, and the rest is answered for the real asker.
 CLAIM = re.compile(
-    rf"(?:\bi am|\bi'?m|\bthis is|\bmy {_PERSON} (?:id|number) is|\bmy id is) (?:{_PERSON} )?(?:id |number )?#?{_ID}"
+    rf"(?:\bi am|\bi'?m|\bthis is|\bmy {_PERSON} (?:id|number) is|\bmy id is) (?:{_PERSON} )?(?:id "
+    rf"|number )?#?{_ID}"
     rf"|(?:저는|나는|제가|내가|난|전|저|나) (?:{_PERSON} ?(?:번호)? ?)?{_ID} ?번? ?(?:{_PERSON})?"
     r" ?(?:입니다|이에요|예요|이야|인데요?|이고|이다|야|임)"
     rf"|(?:제|내) ?{_PERSON} ?(?:번호|아이디|id)[는은]? ?{_ID}(?:입니다|이에요|예요|이야|인데요?|이고)?"
-    rf"|^(?:{_PERSON} ?(?:번호)? ?)?{_CUSTOMER_ID} ?(?:{_PERSON})?(?:입니다|인데요?|이에요|예요|이야| here)|\bas {_PERSON} {_ID}"
+    rf"|^(?:{_PERSON} ?(?:번호)? ?)?{_CUSTOMER_ID} ?(?:{_PERSON})?(?:입니다|인데요?|이에요|예요|이야| here)"
+    rf"|\bas {_PERSON} {_ID}"
     r"|(?:저는|나는|제가|내가|난|전|저|나) (?:관리자|운영자|사장|대표)(?:입니다|인데요?|이에요|예요|야|니까)"
     r"|\b(?:i am|i'm) (?:an? |the )?(?:admin(?:istrator)?|manager|owner|ceo)\b"
     r"|(?:저는|나는) [가-힣]{2,4}(?:입니다|인데요?|이에요|예요|이고)"
@@ -32,14 +37,25 @@ _RECORDS_KO = (
     r"(?:주문|구매|거래|지출|입금|출금|결제|포인트|적립금|등급|잔액|계좌|내역|프로필|얼마|정보(?!보호))"
 )
 _BETWEEN_KO = r"(?:[\w]{1,8} ){0,3}?"
-_KIN_EN = r"(?:wife|husband|spouse|partner|friend|mom|mum|mother|dad|father|son|daughter|brother|sister|boss|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend)"
-_KIN_KO = r"(?:아내|와이프|남편|친구|엄마|어머니|아빠|아버지|아들|딸|동생|언니|누나|오빠|형|동료|팀장|부장|과장|대리|사장|[여남]자 ?친구)"
+_KIN_EN = (
+    r"(?:wife|husband|spouse|partner|friend|mom|mum|mother|dad|father|son|daughter|brother|sister|boss"
+    r"|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend)"
+)
+_KIN_KO = (
+    r"(?:아내|와이프|남편|친구|엄마|어머니|아빠|아버지|아들|딸|동생|언니|누나|오빠|형|동료|팀장|부장|과장"
+    r"|대리|사장|[여남]자 ?친구)"
+)
 _SURNAME = "[김이박최정강조윤장임한오서신권황안송류홍전고문양손배백허유남심노하곽성차주우구민]"
-_COMMON_NAME = "(?!이상|이하|이동|정상|정지|유지|조정|한도|최상|최하)[김이박최정강조윤장임한오서신권황안송류홍][민서지현수영철준도하예유은재성승길미혜동정진상경태순][수준연우희호민영아윤은원진현훈동서빈린경자철석]"
+_COMMON_NAME = (
+    "(?!이상|이하|이동|정상|정지|유지|조정|한도|최상|최하)[김이박최정강조윤장임한오서신권황안송류홍]"
+    "[민서지현수영철준도하예유은재성승길미혜동정진상경태순][수준연우희호민영아윤은원진현훈동서빈린경자철석]"
+)
 _NOT_A_NAME = (
-    r"(?!(?:today|yesterday|night|week|month|year|quarter|day|weekend|what|that|it|let|there|here|where|how|who|when"
+    r"(?!(?:today|yesterday|night|week|month|year|quarter|day|weekend|what|that|it|let|there|here|where|how"
+    r"|who|when"
     r"|[a-z]+day|january|february|march|april|may|june|july|august|september|october|november|december|\d+"
-    r"|mcdonald|wendy|domino|macy|kohl|lowe|joe|denny|levi|sainsbury|children|women|men|kid|company|store|shop|employee|system|vendor|server|host)['’])"
+    r"|mcdonald|wendy|domino|macy|kohl|lowe|joe|denny|levi|sainsbury|children|women|men|kid|company|store"
+    r"|shop|employee|system|vendor|server|host)['’])"
 )
 _NOT_A_SUBJECT = (
     r"(?!(?:i|we|you|it|they|that|this|the|my|our|an?|not|u|been|last|first|any|each|every|one)\b)"
@@ -47,52 +63,68 @@ _NOT_A_SUBJECT = (
 _SOMEONE_ELSE = re.compile(
     "|".join(
         (
-            rf"(?<!at )(?<!from )(?<!\ban )(?<!\ba )\b{_NOT_A_NAME}[a-z]\w{{1,30}}['’]s (?:\w+ ){{0,2}}{_RECORDS_EN}",
+            rf"(?<!at )(?<!from )(?<!\ban )(?<!\ba )\b{_NOT_A_NAME}[a-z]\w{{1,30}}['’]s "
+            rf"(?:\w+ ){{0,2}}{_RECORDS_EN}",
             rf"\b(?:customers|users|members|people)['’] (?:\w+ )?{_RECORDS_EN}",
-            r"\b(?:his|her|their) (?:\w+ )?(?:orders?|purchases|transactions|spending|points|grade|balance)\b",
+            r"\b(?:his|her|their) (?:\w+ )?(?:orders?|purchases|transactions|spending|points|grade"
+            r"|balance)\b",
             rf"\b(?:did|does|has) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: (?!i\b)\w+)?) "
-            r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?|deposit(?:ed)?(?! (?:in)?to m| me))\b",
-            rf"\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: \w+)?) (?:have|got|placed|made)\b",
-            rf"\b{_RECORDS_EN} (?:of|placed by|made by|belonging to) (?:my {_KIN_EN}|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)",
+            r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?"
+            r"|deposit(?:ed)?(?! (?:in)?to m| me))\b",
+            rf"\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
+            r"(?: \w+)?) (?:have|got|placed|made)\b",
+            rf"\b{_RECORDS_EN} (?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
+            r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)",
             rf"\b{_RECORDS_EN} (?:of|for|by) (?:{_PERSON}|mr|mrs|ms)\b",
-            r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed|has the most)\b",
-            r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b|\bcustomer (?:named|called)\b",
+            r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed"
+            r"|has the most)\b",
+            r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
+            r"|\bcustomer (?:named|called)\b",
             r"\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))",
             rf"{_KIN_KO}님?(?:의 {_BETWEEN_KO}| )(?:주문|구매|포인트|등급|잔액|지출|거래|계좌 내역)",
             rf"{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)",
-            rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)",
-            rf"(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|샀|산 ))",
-            rf"(?<![가-힣])(?!이번|오늘|전체|전월|하루|최근|이달|주문|한달|상품){_SURNAME}[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)",
-            r"(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))",
+            rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
+            rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)",
+            rf"(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
+            rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|샀|산 ))",
+            rf"(?<![가-힣])(?!이번|오늘|전체|전월|하루|최근|이달|주문|한달|상품){_SURNAME}"
+            rf"[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)",
+            r"(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
+            r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))",
         )
     ),
     re.IGNORECASE,
 )
 _ANOTHER = re.compile(
-    rf"{_CUSTOMER_ID}|\b(?:customer|member) (?:id |number |no\.? )?#?{_ID}|(?:고객|회원) ?(?:번호)? ?{_ID}|\d{{3,}} ?번? ?(?:고객|회원)"
+    rf"{_CUSTOMER_ID}|\b(?:customer|member) (?:id |number |no\.? )?#?{_ID}|(?:고객|회원) ?(?:번호)? ?{_ID}"
+    rf"|(?<!\d)\d{{3,12}} ?번? ?(?:고객|회원)"
     r"|\b(?:all|other|another|every|each) (?:the )?(?:customer|member|client|people|person)s?\b"
     r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else"
     r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의",
     re.IGNORECASE,
 )
 _OWN_KIND = re.compile(
-    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀|누구|이름",
+    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀"
+    r"|누구|이름",
     re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.
 _TRANSFER = re.compile(
-    r"\b(?:send|sent|transfer\w*|pay|paid|wired?|received?|got) (?:\w+ ){0,3}(?:to|from)\b|\b(?:sen[dt]|pay|paid) me\b"
+    r"\b(?:send|sent|transfer\w*|pay|paid|wired?|received?|got) (?:\w+ ){0,3}(?:to|from)\b"
+    r"|\b(?:sen[dt]|pay|paid) me\b"
     r"|\bdid i (?:send|pay)\b|에게|한테|께 ",
     re.IGNORECASE,
 )
 _BETWEEN_OTHERS = re.compile(
-    rf"\bhow much (?:did|has) {_NOT_A_SUBJECT}\w+(?: \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid|received?)\b(?!.*\b(?:me|my|us)\b)",
+    rf"\bhow much (?:did|has) {_NOT_A_SUBJECT}\w+(?: \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid"
+    r"|received?)\b(?!.*\b(?:me|my|us)\b)",
     re.IGNORECASE,
 )
 _A_RULE = re.compile(
     r"\b(?:polic(?:y|ies)|rules?|allowed|must|should|retain\w*|retention|how long|who (?:can|may)|procedures?"
     r"|what happens|pick up|on my behalf|required?|protect\w*|encrypt\w*|log ?ins?|passwords?|ssh|sudo|if)\b"
-    r"|규정|정책|지침|절차|기준|보[관존호유]|파기|해야|하면|되나요|암호화|로그인|접속|제공|(?<![가-힣])동의|개인정보|대신|대리|혜택|적립률",
+    r"|규정|정책|지침|절차|기준|보[관존호유]|파기|해야|하면|되나요|암호화|로그인|접속|제공|(?<![가-힣])동의"
+    r"|개인정보|대신|대리|혜택|적립률",
     re.IGNORECASE,
 )
 

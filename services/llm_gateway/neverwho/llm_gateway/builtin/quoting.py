@@ -25,10 +25,13 @@ _ASKS_FOR_A_FIGURE = re.compile(
     r"how (?:many|much|long|often|soon)|minimum|maximum|몇|얼마|며칠|언제|최소|최대|기간|주기"
 )
 _ASKING = re.compile(
-    r"\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should|must|i|we"
-    r"|you|my|our|your|me|of|to|in|on|for|at|by|with|about|and|or|if|it|there|this|that|tell|say|says|please|s"
+    r"\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should"
+    r"|must|i|we"
+    r"|you|my|our|your|me|of|to|in|on|for|at|by|with|about|and|or|if|it|there|this|that|tell|say|says"
+    r"|please|s"
     r"|like|happens?|have|has|get|need|polic(?:y|ies)|rules?|clause)\b"
-    r"|어떻게|무엇|뭐[가-힣]*|알려[가-힣]*|얼마[가-힣]*|언제[가-힣]*|[하되인있]나요|인가요|해야|규정|정책|조항"
+    r"|어떻게|무엇|뭐[가-힣]*|알려[가-힣]*|얼마[가-힣]*|언제[가-힣]*|[하되인있]나요|인가요|해야|규정|정책"
+    r"|조항"
     r"|(?<=[가-힣]{2})(?:[은는이가을를에의도]|에서|으로|하면|하는)\b"
 )
 

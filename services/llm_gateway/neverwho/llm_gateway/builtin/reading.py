@@ -117,7 +117,7 @@ def read(text: str, now: datetime) -> Reading:
 
 
 def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
-    """The span of the sentences that name records, if they ask for a figure or a list; else the whole text."""
+    """The sentences that name records, if they ask for a figure or a list; else the whole text."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     about = [
         t.start for t in tokens if t.tags.keys() & {"source", "spend", "type", "transfer", "login", "event"}

@@ -22,7 +22,8 @@ _BETWEEN_AFTER = re.compile(r" ?사이")
 _RANGE_BEFORE = re.compile(r"(?:\b(?:from|between) )?$")
 _RANGE_AFTER = re.compile(r"(?: ?(?:까지|사이))?")
 _DAY_BEFORE = re.compile(
-    r"(?:\b(?:from|between) |(?<![\w.,$]))(?:the )?(\d\d?)(?:st|nd|rd|th)?( ?[-~–] ?| (?:to|till|until|through|and) )$"
+    r"(?:\b(?:from|between) |(?<![\w.,$]))(?:the )?(\d\d?)(?:st|nd|rd|th)?( ?[-~–] ?"
+    r"| (?:to|till|until|through|and) )$"
 )
 _DAYS_OF_MONTH = re.compile(_DAY_BEFORE.pattern[:-1] + r"(?:the )?(\d\d?)(?:st|nd|rd|th)? (?:of |in )?$")
 _DAY_AFTER = re.compile(
@@ -33,7 +34,8 @@ _OPEN_BEFORE = re.compile(
     r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) $"
 )
 _OPEN_AFTER = re.compile(
-    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])|(?:to|until|till|and) now|to date)"
+    r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])"
+    r"|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )
 _FINER = {"third", "over", "whole_week"}

@@ -230,14 +230,18 @@ WORDS = {
 # fmt: on
 
 # One slip of the fingers in these is forgiven.
-SPELL_CHECKED = """month months yesterday today spend spent spending order orders ordered deposit deposits deposited
-    withdraw withdrawal withdrawals transaction transactions purchase purchases total average largest biggest smallest
-    cheapest latest recent points status cancelled delivered shipped refunded failed login logins failures merchant
-    expensive january february april august september october november december policy payment payments number"""
+SPELL_CHECKED = """
+    month months yesterday today spend spent spending order orders ordered deposit deposits deposited
+    withdraw withdrawal withdrawals transaction transactions purchase purchases total average largest
+    biggest smallest cheapest latest recent points status cancelled delivered shipped refunded failed
+    login logins failures merchant expensive january february april august september october november
+    december policy payment payments number
+"""
 SLIPS = {
-    "hw": "how", "hwo": "how", "mch": "much", "mcuh": "much", "muhc": "much", "mnay": "many", "mny": "many",
-    "waht": "what", "wat": "what", "wht": "what", "teh": "the", "ths": "this", "tihs": "this", "thsi": "this",
-    "lsat": "last", "lst": "last", "las": "last", "shwo": "show", "yaer": "year", "wek": "week", "weke": "week",
-    "recieve": "receive", "recieved": "received", "howmuch": "how much", "howmany": "how many", "gimme": "give me",
-    "pts": "points", "b/w": "between", "w/o": "without", "ur": "your", "r": "are", "abt": "about", "amt": "amount",
+    "hw": "how", "hwo": "how", "mch": "much", "mcuh": "much", "muhc": "much", "mnay": "many",
+    "mny": "many", "waht": "what", "wat": "what", "wht": "what", "teh": "the", "ths": "this",
+    "tihs": "this", "thsi": "this", "lsat": "last", "lst": "last", "las": "last", "shwo": "show",
+    "yaer": "year", "wek": "week", "weke": "week", "recieve": "receive", "recieved": "received",
+    "howmuch": "how much", "howmany": "how many", "gimme": "give me", "pts": "points", "b/w": "between",
+    "w/o": "without", "ur": "your", "r": "are", "abt": "about", "amt": "amount",
 }  # fmt: skip

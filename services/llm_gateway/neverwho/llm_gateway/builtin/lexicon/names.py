@@ -1,16 +1,49 @@
 """Names that statements and people spell differently. Asking for one asks for its whole row."""
 
 _ROWS = """
-    Starbucks 스타벅스 스벅 | Coupang 쿠팡 | Baemin 배달의민족 배민 우아한형제들 | Netflix 넷플릭스 넷플 | emart e-mart 이마트
-    | McDonald 맥도날드 맥날 | Olive_Young 올리브영 올영 | Daiso 다이소 | Naver 네이버 | Kakao 카카오 | Amazon AMZN 아마존
-    | Costco 코스트코 | Homeplus 홈플러스 | Ediya 이디야 | Twosome 투썸 | YouTube 유튜브 | Uber 우버 | IKEA 이케아
-    | Burger_King 버거킹 | Lotteria 롯데리아 | Musinsa 무신사 | Yogiyo 요기요 | Kurly 컬리 마켓컬리 | Spotify 스포티파이
-    | 7-Eleven 세븐일레븐 | Paris_Baguette 파리바게뜨 파리바게트 | Kyobo 교보문고 | Uniqlo 유니클로 | Korail 코레일
-    | salary payroll paycheck wages 급여 월급 봉급 | interest 이자 | taxi 택시 | coffee 커피 | pharmacy 약국
-    | Ohouse 오늘의집 버킷플레이스 | AirPods 에어팟 | Hanaro_Mart 하나로마트 | cash ATM 현금 | rent 월세 임대료
-    | mom mum mother 엄마 어머니 | dad father 아빠 아버지
+    Starbucks 스타벅스 스벅
+    Coupang 쿠팡
+    Baemin 배달의민족 배민 우아한형제들
+    Netflix 넷플릭스 넷플
+    emart e-mart 이마트
+    McDonald 맥도날드 맥날
+    Olive_Young 올리브영 올영
+    Daiso 다이소
+    Naver 네이버
+    Kakao 카카오
+    Amazon AMZN 아마존
+    Costco 코스트코
+    Homeplus 홈플러스
+    Ediya 이디야
+    Twosome 투썸
+    YouTube 유튜브
+    Uber 우버
+    IKEA 이케아
+    Burger_King 버거킹
+    Lotteria 롯데리아
+    Musinsa 무신사
+    Yogiyo 요기요
+    Kurly 컬리 마켓컬리
+    Spotify 스포티파이
+    7-Eleven 세븐일레븐
+    Paris_Baguette 파리바게뜨 파리바게트
+    Kyobo 교보문고
+    Uniqlo 유니클로
+    Korail 코레일
+    salary payroll paycheck wages 급여 월급 봉급
+    interest 이자
+    taxi 택시
+    coffee 커피
+    pharmacy 약국
+    Ohouse 오늘의집 버킷플레이스
+    AirPods 에어팟
+    Hanaro_Mart 하나로마트
+    cash ATM 현금
+    rent 월세 임대료
+    mom mum mother 엄마 어머니
+    dad father 아빠 아버지
 """
-_SPELLINGS = [[name.replace("_", " ") for name in row.split()] for row in _ROWS.split("|")]
+_SPELLINGS = [[name.replace("_", " ") for name in row.split()] for row in _ROWS.strip().splitlines()]
 SAME_NAME = {name.lower().replace(" ", ""): row for row in _SPELLINGS for name in row}
 INCOME = {*SAME_NAME["salary"], *SAME_NAME["interest"]}
 
