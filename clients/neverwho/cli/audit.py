@@ -17,7 +17,7 @@ _SCREEN_ROWS = 50
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet runs a cell that begins like a formula, and makes numbers and dates of ids such as 007."""
+    """A spreadsheet runs a cell that begins like a formula, and makes a number of an id such as 007."""
     if isinstance(value, list):
         value = " ".join(value)
     if isinstance(value, str) and value and (not value[0].isalpha() or value.lower() in ("true", "false")):

@@ -19,6 +19,8 @@ _HEADERS = {
         "document",
         "pattern",
         "glob",
+        "host",
+        "호스트",
         "파일",
         "파일명",
         "문서",

@@ -22,13 +22,13 @@ class OrdersAdminService:
         admin, place = call.principal, 0
         async with self._writer.transaction(Scope(admin.tenant)) as connection:
             await connection.execute(
-                f"CREATE TEMPORARY TABLE staged (place bigint, {load.columns}) ON COMMIT DROP"
+                f"CREATE TEMPORARY TABLE {load.table} (place bigint, {load.columns}) ON COMMIT DROP"
             )
             async for batch in until_end(batches):
                 records = [
                     (at, *load.record(row, admin.time_zone)) for at, row in enumerate(batch.rows, place)
                 ]
-                await connection.copy_records_to_table("staged", records=records)
+                await connection.copy_records_to_table(load.table, records=records)
                 place += len(records)
             if problem := await connection.fetchval(load.check):
                 raise Refusal("INVALID_REQUEST", f"{problem}; nothing was changed")

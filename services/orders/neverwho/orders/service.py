@@ -21,4 +21,4 @@ async def open_service(settings: StoreSettings | None = None) -> AsyncIterator[S
             "OrdersAdminService": OrdersAdminService(storage.pools["writer"]),
             "AuditService": storage.audit_service,
         }
-        yield Service("orders", settings, handlers, tokens.authenticate, storage.trail)
+        yield Service("orders", settings, handlers, tokens.authenticate, storage.trail, tokens.use)

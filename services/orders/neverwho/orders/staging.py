@@ -18,7 +18,9 @@ from neverwho.v1.orders_admin_pb2 import OwnedOrder, OwnedProfile, OwnedTransact
 
 @dataclass(frozen=True)
 class Load:
-    # The temporary table `staged` has these columns, after `place`, the row's position in the load.
+    # A temporary table. Connections cache statements by their text, so each kind has its own name.
+    table: str
+    # Its columns after `place`, the row's position in the load.
     columns: str
     record: Callable[[Any, str], tuple[object, ...]]
     # Takes the tenant as $1, and selects the counts `given`, `added` and `changed`.
@@ -59,6 +61,7 @@ def _order_record(row: OwnedOrder, zone: str) -> tuple[object, ...]:
 
 
 ORDERS = Load(
+    table="new_orders",
     columns="""owner text COLLATE "C", lookup text COLLATE "C", id text COLLATE "C", ordered_at timestamptz,
         status text, status_text text, currency text, total numeric, refunded numeric, items jsonb,
         priced boolean""",
@@ -67,7 +70,7 @@ ORDERS = Load(
             WHEN count(DISTINCT currency) > 1 THEN 'has parts in different currencies'
             WHEN count(DISTINCT total) > 1 THEN 'has parts that state different totals'
             ELSE 'has no total, and not every item has an amount' END)
-        FROM staged GROUP BY owner, id
+        FROM new_orders GROUP BY owner, id
         HAVING count(DISTINCT currency) > 1 OR count(DISTINCT total) > 1
             OR (count(total) = 0 AND bool_and(priced) IS NOT true) LIMIT 1""",
     merge=f"""WITH given AS (
@@ -75,7 +78,7 @@ ORDERS = Load(
                 {_first("status_text")} AS status_text, min(currency) AS currency, min(total) AS total,
                 {_first("refunded")} AS refunded,
                 array_agg(items ORDER BY place) AS parts
-            FROM staged GROUP BY owner, lookup, id
+            FROM new_orders GROUP BY owner, lookup, id
         ), written AS (
             INSERT INTO orders AS stored
             SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''),
@@ -116,11 +119,12 @@ def _transaction_record(row: OwnedTransaction, zone: str) -> tuple[object, ...]:
 
 
 TRANSACTIONS = Load(
+    table="new_transactions",
     columns="""owner text COLLATE "C", occurred_at timestamptz, content text COLLATE "C", type text,
         amount numeric, currency text, counterparty text, memo text, account text, reference text,
         folded_text text, folded_account text""",
     record=_transaction_record,
-    merge=f"""WITH given AS NOT MATERIALIZED (SELECT * FROM staged), written AS (
+    merge=f"""WITH given AS NOT MATERIALIZED (SELECT * FROM new_transactions), written AS (
             INSERT INTO transactions
             SELECT $1, owner, occurred_at,
                 content || '-' || row_number() OVER (PARTITION BY owner, occurred_at, content),
@@ -140,13 +144,14 @@ _KEPT_PROFILE = """(coalesce(nullif(excluded.name, ''), stored.name),
     coalesce(nullif(excluded.grade, ''), stored.grade), coalesce(excluded.points, stored.points))"""
 
 CUSTOMERS = Load(
+    table="new_customers",
     columns='owner text COLLATE "C", name text, grade text, points numeric',
     record=_customer_record,
     check="""SELECT format('customer %s is given twice, with different values', owner)
-        FROM staged GROUP BY owner
+        FROM new_customers GROUP BY owner
         HAVING greatest(count(DISTINCT nullif(name, '')), count(DISTINCT nullif(grade, '')),
             count(DISTINCT points)) > 1 LIMIT 1""",
-    merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points) FROM staged GROUP BY owner),
+    merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points) FROM new_customers GROUP BY owner),
         written AS (
             INSERT INTO customers AS stored SELECT $1, * FROM given ORDER BY owner
             ON CONFLICT (tenant, owner) DO UPDATE SET (name, grade, points) = {_KEPT_PROFILE}
