@@ -80,6 +80,8 @@ def test_any_text_gives_whole_counts_under_64_bit_keys(text):
         ("제3조의 내용", "제3조"),
         ("제15조제1항", "제15조"),
         ("부칙 제2조", "부칙 제2조"),
+        ("부칙2 제1조", "부칙2 제1조"),
+        ("부칙12조", "부칙 제12조"),
         ("what does article 5 say", "Article 5"),
         ("Article IV", "ARTICLE IV"),
         ("Article 7-2", "제7조의2"),

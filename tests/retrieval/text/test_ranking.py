@@ -9,13 +9,13 @@ from neverwho.retrieval.index import Candidates
 RANKINGS = ["hybrid", "dense", "keyword"]
 
 
-def ranked(rows, order="hybrid", k=10, pinned=(), exact=None, vectors=None):
+def ranked(rows, order="hybrid", k=10, pinned=(), exact=None, vectors=None, term_count=1):
     """Rows are (cosine, BM25), and a row's id is its position. By default no two resemble each other."""
     dense, keyword = np.array(rows, np.float32).reshape(-1, 2).T
     ids = np.arange(len(rows))
     vectors = np.eye(len(rows), dtype=np.float32) if vectors is None else vectors
     short = ranking.shortlist(
-        Candidates(ids, ids + 100, dense, keyword, None, lambda: vectors), k, order, pinned
+        Candidates(ids, ids + 100, dense, keyword, None, lambda: vectors), k, order, pinned, term_count
     )
     assert short.labels == [passage + 100 for passage in short.ids]
     return ranking.finish(short, {passage: float(dense[passage]) for passage in short.ids} | (exact or {}), k)
@@ -69,8 +69,14 @@ def test_a_passage_that_the_store_did_not_return_is_left_out():
 
 @pytest.mark.parametrize("holders", [1, 5, 30])
 def test_a_rare_word_beats_a_vague_likeness(holders):
-    alike = [(0.7, 0)] + [(0.6 - number / 1000, 0) for number in range(49)]
-    assert order_of([(0.56, 6)] * holders + alike)[0] == 0
+    alike = [(0.65 - number / 500, 0) for number in range(50)]
+    assert order_of([(0.52, 6)] * holders + alike)[0] == 0
+
+
+def test_one_word_of_a_long_question_does_not_beat_its_meaning():
+    rows = [(0.75, 0), (0.55, 3)] + [(0.6 - number / 100, 0) for number in range(18)]
+    assert order_of(rows, term_count=1)[0] == 1
+    assert order_of(rows, term_count=9)[0] == 0
 
 
 def test_an_answer_in_another_language_beats_partial_matches():

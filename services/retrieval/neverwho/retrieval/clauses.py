@@ -7,7 +7,7 @@ _CLAUSE_WORD = r"(?:article|art\.|section|sec\.|clause|§)"
 _CODE = re.compile(
     rf"""
       # 제7조, 7조의2, 부칙 제1조; but 3조 원 is three trillion won
-      (?:부칙\s?)?
+      (?:부칙\d{{0,2}}\s?)?
       (?: 제\s?\d{{1,4}}\s?조 | (?<![\d.,])\d{{1,4}}조(?!\s?(?:원(?!칙)|달러|[\d,]{{1,5}}천?억)) )
       (?:\s?의\s?\d{{1,3}}(?!\d|가지))?
     | # Article 5, Article IV, § 164.312

@@ -47,8 +47,13 @@ class Shortlist:
     slope: float
 
 
-def shortlist(candidates: Candidates, k: int, ranking: str, pinned: Collection[int]) -> Shortlist:
-    """Picks the few candidates that can be among the best k. Those in `pinned` come before all others."""
+def shortlist(
+    candidates: Candidates, k: int, ranking: str, pinned: Collection[int], term_count: int = 1
+) -> Shortlist:
+    """Picks the few candidates that can be among the best k. Those in `pinned` come before all others.
+
+    `term_count` is how many terms the query has.
+    """
     ids = candidates.ids
     if not len(ids):
         return Shortlist([], [], [], [], 0.0)
@@ -58,7 +63,7 @@ def shortlist(candidates: Candidates, k: int, ranking: str, pinned: Collection[i
     elif ranking == "keyword":
         scores, slope = keyword, 0.0
     else:
-        scores = _with_feedback(_fused(dense, keyword), candidates)
+        scores = _with_feedback(_fused(dense, keyword, term_count), candidates)
         slope = _DENSE_SHARE / max(float(dense.std()), _LEAST_COSINE_SPREAD)
     if len(pinned):
         scores = scores + np.isin(ids, list(pinned)) * (np.ptp(scores) + 1 + slope)
@@ -86,8 +91,10 @@ def finish(shortlist: Shortlist, exact_dense: Mapping[int, float], k: int) -> li
     return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:k]
 
 
-def _fused(dense: Scores, keyword: Scores) -> Scores:
-    by_meaning, by_words = _z_scores(dense, _LEAST_COSINE_SPREAD), _z_scores(keyword, _LEAST_BM25_SPREAD)
+def _fused(dense: Scores, keyword: Scores, term_count: int) -> Scores:
+    by_meaning = _z_scores(dense, _LEAST_COSINE_SPREAD)
+    # Each term of the query may match by chance, and such noise adds up as a root.
+    by_words = _z_scores(keyword, _LEAST_BM25_SPREAD * math.sqrt(max(term_count, 1)))
     # BM25 cannot judge a passage in another language or in other words, so its meaning stands in.
     # That holds for a question, which many passages match in part. A name or a code is there or is not.
     best = keyword.max()
