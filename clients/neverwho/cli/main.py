@@ -30,6 +30,8 @@ COMMANDS = {
     "login": ("login", "login", "Sign in, for commands without --as."),
     "logout": ("login", "logout", "Forget the sign-in."),
     "token": ("login", "token", "Print a token, for grpcurl or an agent."),
+    "verify": ("verify", "verify", "Check the promise against the local stack or a deployment."),
+    "compare": ("compare", "compare", "Show what a naive, post-filtered search leaks, beside ours."),
     "eval": ("evaluate", "evaluate", "Measure search quality on a BEIR folder."),
     "audit": ("audit", "audit", "Show or export the audit trail."),
     "erase": ("erase", "erase", "Erase a person's data, old events or all of a tenant's data."),
