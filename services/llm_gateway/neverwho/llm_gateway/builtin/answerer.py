@@ -15,7 +15,7 @@ from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.money import answer_money
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records
+from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
@@ -35,7 +35,10 @@ class BuiltinAnswerer:
         if asks_about_someone_else(question):
             return only_own_records(question)
         calls, answers = Calls(tools), []
-        for part in _plans(question):
+        plans = _plans(question)
+        if len(plans) == 1 and (quoted_text := await _with_product_quoted(plans[0], calls)):
+            plans = _plans(replace(question, text=quoted_text))
+        for part in plans:
             if part.about_another:
                 return only_own_records(question)
             for topic in part.topics:
@@ -58,6 +61,25 @@ def _plans(question: Question) -> list[Plan]:
         if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
             return plans
     return [plan(question.text, earlier, question.now)]
+
+
+async def _with_product_quoted(part: Plan, calls: Calls) -> str:
+    """Only the asker's orders can tell whether "salt and pepper set" is one product or two."""
+    reading = part.reading
+    if (
+        not reading.phrase
+        or part.about_another
+        or not reading.has("spend", "source")
+        or not tells_of_the_past(reading)
+    ):
+        return ""
+    if reading.has("policy", "type") or any(name.is_a_shop() or name.role == "at" for name in reading.names):
+        return ""
+    start, end = reading.phrase
+    phrase = reading.text[start:end]
+    if '"' in phrase or not rows.matched(await calls.make("summarize_orders", {"products": [phrase[:200]]})):
+        return ""
+    return f'{reading.text[:start]}"{phrase}"{reading.text[end:]}'
 
 
 async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) -> Answer:

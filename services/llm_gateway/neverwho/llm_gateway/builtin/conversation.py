@@ -104,7 +104,7 @@ def _follow(before: Plan, alone: Plan) -> Plan:
         return Plan(_merge(old, new), ["events", "documents"]) if len(new.names) < 2 else alone
     if list(before.topics) == ["documents"]:
         if "documents" in alone.topics and marked and len(new.text) < 60:
-            return Plan(replace(new, text=f"{old.text} {new.text}"), ["documents"])
+            return Plan(replace(new, text=f"{old.text} {new.text}", phrase=None), ["documents"])
         return alone
     # A fresh question with no subject that is known here: "How many days of leave do we get?"
     if new.has("policy", "general") or (

@@ -3,6 +3,7 @@
 import asyncio
 import operator
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from neverwho.llm_gateway.answering import Answer, Language, Question, Result
@@ -14,9 +15,9 @@ from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
 from neverwho.llm_gateway.builtin.wording import say, term
-from neverwho.v1.retrieval_pb2 import QueryEventsResponse
+from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 
-_GROUPS = ("host", "source_address", "login_name", "day", "event_type")
+_GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
 _TESTS = {
     "amount_min": operator.ge,
     "amount_max": operator.le,
@@ -46,7 +47,7 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     impossible += reading.words_for("amount", "order_id", "step_back") + (
         reading.words_for("times") if not by else []
     )
-    impossible += reading.words_for("group") if set(reading.all("group")) - {*_GROUPS, "month"} else []
+    impossible += reading.words_for("group") if set(reading.all("group")) - set(_GROUPS) else []
     impossible += reading.words_for("measure") if "average" in reading.all("measure") else []
     if impossible:
         return declined(impossible, language)
@@ -67,8 +68,8 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         placed.append((field, name.text))
     for field in dict(placed):
         slices = [part | {field: text} for part in slices for where, text in placed if where == field]
-    if "month" in reading.all("group") or len(slices) > _MOST_SLICES:
-        return declined(reading.words_for("group") or [reading.text], language)
+    if len(slices) > _MOST_SLICES:
+        return declined([reading.text], language, "too_much")
 
     results = await asyncio.gather(*(calls.make("query_events", part | view) for part in slices))
     blocks = ["\n".join(_compose(reading, result, by, language)) for result in results]
@@ -105,6 +106,8 @@ async def _field_of(name: Name, calls: Calls) -> str:
     """Whether a word is a host, a login name or text of the message: the first that any visible event has."""
     if name.role in ("host", "login_name", "account") and name.text.isascii():
         return "host" if name.role == "host" else "login_name"
+    if name.role == "on" and re.search(r"\d", name.text):
+        return "host"
     if name.text.lower() == "root":
         return "login_name"
     if name.text.lower() in _PROGRAMS:
@@ -137,8 +140,15 @@ def _view(reading: Reading, by: str, types: Sequence[str]) -> Arguments:
     sort = reading.one("sort") if reading.one("sort") in ("newest", "oldest") else ""
     one = sort and not reading.has("several", "plural", "measure")
     size = int(reading.one("count") or reading.one("nth") or 0) or (1 if one else 10)
-    group_by = by or ("host" if types != [""] else "event_type")
+    group_by = by.replace("month", "day") or ("host" if types != [""] else "event_type")
     return {"group_by": "" if one else group_by, "sort": sort, "page_size": min(size, MOST_ROWS)}
+
+
+def _months_of(days: Sequence[EventGroup]) -> list[EventGroup]:
+    months: Counter[str] = Counter()
+    for day in days:
+        months[day.key[:7]] += day.count
+    return [EventGroup(key=key, count=count) for key, count in months.items()]
 
 
 def _compose(reading: Reading, result: Result, asked_by: str, language: Language) -> list[str]:
@@ -162,6 +172,8 @@ def _compose(reading: Reading, result: Result, asked_by: str, language: Language
         + say(language, "events.count", n=reply.matched_count)
     ]
     groups = list(reply.groups)
+    if asked_by == "month" and len(groups) == reply.group_count:
+        by, groups = "month", _months_of(groups)
     if reading.has("times"):
         groups = [
             group
@@ -173,13 +185,18 @@ def _compose(reading: Reading, result: Result, asked_by: str, language: Language
         least = reading.one("rank") == "least" or reading.one("sort") == "smallest"
         groups.sort(key=lambda group: group.count, reverse=not least)
         groups = groups[: int(reading.one("count") or 5)]
-    elif asked_by and "count" in reading.all("measure") and not reading.has("times"):
+    elif (
+        asked_by
+        and not reading.has("group")
+        and "count" in reading.all("measure")
+        and not reading.has("times")
+    ):
         named = reply.group_count - any(not group.key for group in reply.groups)
         lines.append(say(language, "groups.count", group=term(language, by), n=named))
     lines += rows.event_groups(groups, by, language) + rows.shown(
         len(reply.groups), reply.group_count, language
     )
-    if not asked_by and not reading.has("measure"):
+    if not asked_by and not reading.has("measure", "compare"):
         lines += [
             say(language, "events.rows"),
             *rows.bullets(page),

@@ -10,8 +10,8 @@ from typing import Literal
 from neverwho.llm_gateway.builtin.lexicon import korean, words_at
 from neverwho.llm_gateway.builtin.tokens import Token
 
-# What came last: a space, a noun, a noun of one syllable, a verb or its ending, a particle, a name.
-_State = Literal["space", "noun", "short", "verb", "particle", "name"]
+# What came last: a space, a word, a word of one syllable, a verb or its ending, a particle, a name.
+_State = Literal["space", "noun", "short", "verb", "particle", "doubtful", "name"]
 _Step = tuple[int, _State, float, Mapping[str, str]]
 _NAME_START, _NAME_SYLLABLE = 3.0, 0.3
 _WORD, _SHORT_WORD, _PARTICLE, _DOUBTFUL_PARTICLE, _ENDING = 0.5, 0.32, 0.2, 0.29, 0.31
@@ -35,7 +35,7 @@ def split(text: str, start: int, end: int) -> list[Token]:
             steps = list(_grammar(text, at, end, state))
             for stop, entry in words:
                 short = stop == at + 1
-                if not (short and state == "name"):
+                if not (short and _closes(text, at, state)):
                     after: _State = "verb" if entry.verb else "short" if short else "noun"
                     steps.append((stop, after, _SHORT_WORD if short else _WORD, entry.tags))
             for stop, after, price, tags in steps:
@@ -54,24 +54,36 @@ def split(text: str, start: int, end: int) -> list[Token]:
     return tokens[::-1]
 
 
+def _closes(text: str, at: int, state: _State) -> bool:
+    """Whether a word of one syllable cannot come next. 쓴돈 is two words; 수건 is not."""
+    return state == "name" or (state == "short" and text[at - 1] not in korean.SHORT_MODIFIERS)
+
+
+def _takes_particles(text: str, at: int, state: _State) -> bool:
+    """Nouns do, and verbs that an ending has made nouns. So 와인 and 한과 are left as names."""
+    if state == "verb":
+        return text[at - 1] in "거건걸게지고서어다요죠"
+    return state != "short" or text[at - 1] in korean.SHORT_NOUNS
+
+
 def _grammar(text: str, at: int, end: int, state: _State) -> Iterator[_Step]:
     """The steps from here that are not words of the lexicon."""
     syllable = text[at]
     if syllable == " ":
         yield at + 1, "space", 0, {}
         return
-    if state not in ("short", "verb"):
+    if state not in ("short", "verb", "doubtful"):
         yield at + 1, "name", _NAME_SYLLABLE + (0 if state == "name" else _NAME_START), _NAME
-    if state == "verb" and syllable in korean.ENDINGS:
+    if state == "verb" and syllable in korean.ENDINGS and text[at - 1 : at + 1] not in ("해지", "돼지"):
         yield at + 1, "verb", _ENDING, {}
-    for stop in range(at + 1, min(at + 4, end) + 1):
+    for stop in range(at + 1, min(at + 4, end) + 1) if _takes_particles(text, at, state) else ():
         piece = text[at:stop]
-        if piece in korean.COPULAS and state not in ("space", "name"):
+        if piece in korean.COPULAS and state not in ("space", "name") and text[at - 1] not in "나저":
             yield stop, "verb", _ENDING, {}
         if piece in korean.PARTICLES and _may_follow(text, at, piece, state):
             price = _DOUBTFUL_PARTICLE if piece in korean.DOUBTFUL else _PARTICLE
             # Only a sure particle may stand before a name.
-            yield stop, "short" if piece in korean.DOUBTFUL else "particle", price, _PARTICLE_TAGS[piece]
+            yield stop, "doubtful" if piece in korean.DOUBTFUL else "particle", price, _PARTICLE_TAGS[piece]
 
 
 def _may_follow(text: str, at: int, particle: str, state: _State) -> bool:

@@ -50,7 +50,7 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
         return await answer_money(
             replace(reading, bounds={**reading.bounds, "amount_min": "0"}), question, calls
         )
-    if len(found) > 1 and not _either_may_be_meant(reading):
+    if len(found) > 1 and (shape.by == "product" or not _either_may_be_meant(reading)):
         found = found[:1]
 
     blocks = []
@@ -69,8 +69,11 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
         blocks.append("\n".join(lines))
     if not found and len(sources) > 1:
         blocks.append("\n".join(money_text.compose(reading, question, shape, slices, fetched[1])))
-    main = (found or fetched)[0][-1 if slices[-1].together else 0]
-    answer = Answer("\n\n".join(blocks), rows.matched(main))
+    if not found and len(slices) == 1 and {"refunded", "returned"} & set(reading.statuses) and calls.left:
+        blocks += await _given_back_otherwise(reading, slices[0], question, calls)
+    counts = [rows.matched(result) for result in (found or fetched)[0]]
+    added = len(reading.periods) == len(slices) and not reading.has("compare")
+    answer = Answer("\n\n".join(blocks), sum(counts) if added else counts[-1 if slices[-1].together else 0])
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
     return qualified(answer, [*(name.text for name in loose), *hours, *reading.asides], language)
@@ -116,6 +119,12 @@ def _impossible(
         or (reading.statuses and "refunded" not in reading.statuses)
     ):
         parts += reading.words_for("status", "state")
+    if sources == ["orders"]:
+        parts += reading.words_for("card", "transfer") + [
+            n.text for n in reading.names if n.role == "account"
+        ]
+    if sources == ["transactions"] and reading.all("source") == ["orders"]:
+        parts += reading.words_for("source")
     if sources == ["orders"] and shape.by == "counterparty":
         parts += reading.words_for("dimension", "where", "who")
     if len(reading.all("currency")) > 1 and reading.bounds:
@@ -223,6 +232,14 @@ async def _in_other_order(
         if 0 < len(keys) <= money_plan.MOST_TEXTS and not reply.next_page_token:
             return replace(names[0], found_as=keys)
     return None
+
+
+async def _given_back_otherwise(reading: Reading, part: Slice, question: Question, calls: Calls) -> list[str]:
+    """One shop's refund is another's cancellation, so "none" is not the whole answer."""
+    widened = replace(reading, statuses=list(rows.GIVEN_BACK))
+    result = await calls.make("summarize_orders", money_plan.filters(widened, "orders", part, Shape("total")))
+    lines = [say(question.language, "orders.otherwise"), *rows.totals(result, question.language)]
+    return [" ".join(lines)] if rows.matched(result) else []
 
 
 async def _what_came_back(

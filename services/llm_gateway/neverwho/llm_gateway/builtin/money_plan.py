@@ -29,6 +29,10 @@ class Slice:
 def sources_of(reading: Reading, shape: Shape) -> list[Source]:
     """Where the answer may be, the likelier first."""
     at_a_shop = any(name.role in ("at", "from") for name in reading.names)
+    if reading.has("price") and shape.by == "product":
+        return ["orders"]
+    if reading.all("source") == ["orders"] and reading.has("card", "account") and not reading.has("type"):
+        return ["orders"]
     if reading.has("type", "transfer", "card", "account") or "transactions" in reading.all("source"):
         return (
             ["orders", "transactions"]
@@ -99,7 +103,11 @@ def direction_of(reading: Reading) -> str:
             types = {"withdrawal"}
     if not types and reading.has("to_me"):
         types = {"deposit"}
-    if not types and not reading.has("source", "transfer") and "counterparty" in reading.all("dimension"):
+    if (
+        not types
+        and not reading.has("source", "transfer")
+        and {"counterparty", "product"} & set(reading.all("dimension"))
+    ):
         types = {"withdrawal"}
     if _asks_for_refunds(reading) or (
         not types and any(name.text.lower() in INCOME for name in reading.names)

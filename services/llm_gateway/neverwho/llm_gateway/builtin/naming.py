@@ -4,10 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, SAME_NAME
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, NEVER_NAMES, SAME_NAME
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _MOST_LETTERS = 100
+_PLACE = re.compile(
+    r"(?<!\S)([가-힣]{1,5}?)(?:(에서|에게|에|한테)(?!\S)|[을를]?(?= (?:얼마나? |몇 ?개 |언제 )?샀))"
+)
+_IDLE_TAGS = {"filler", "particle", "past", "me", "and", "topic", "subject"}
 # Tokens that never become part of a name.
 _SOLID = ("period", "amount", "address", "order_id", "quoted", "particle", "me", "times")
 
@@ -47,7 +51,7 @@ class Name:
 
 def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     """The tokens, with each name made one."""
-    marked = _capitalised(text, list(tokens))
+    marked = _capitalised(text, _idle_places(text, tokens))
     result: list[Token] = []
     for token in marked:
         if "name" in token and (first := _start_of_word(text, result, token)) is not None:
@@ -73,6 +77,20 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
             result[-2:] = [Token(result[-2].start, token.end, token.tags)]
         else:
             result.append(token)
+    return result
+
+
+def _idle_places(text: str, tokens: Sequence[Token]) -> list[Token]:
+    """Before 에 or 에서 stands a place or goods, even if it reads as idle words: 회사, 사이다."""
+    result = list(tokens)
+    for word in _PLACE.finditer(text) if any("spend" in t or "type" in t for t in tokens) else ():
+        inside = [token for token in result if word.start() <= token.start < word.end(1)]
+        idle = all(token.tags.keys() <= _IDLE_TAGS for token in inside)
+        # Before a verb, one idle word is an adverb; only several together are goods.
+        idle = idle and bool(word[2] or (inside and "me" not in inside[0] and inside[0].end < word.end(1)))
+        if inside and idle and inside[-1].end <= word.end(1) and word[1] not in NEVER_NAMES:
+            at = result.index(inside[0])
+            result[at : at + len(inside)] = [Token(*word.span(1), {"name": ""})]
     return result
 
 
@@ -162,6 +180,26 @@ def _capitalised(text: str, tokens: list[Token]) -> list[Token]:
             for index in run:
                 tokens[index] = Token(tokens[index].start, tokens[index].end, {"name": ""})
     return tokens
+
+
+def widest_phrase(text: str, tokens: Sequence[Token]) -> tuple[int, int] | None:
+    """The span of what may be one long name, as "set of 3 tins with lids", if it is more than one token."""
+    named = [index for index, token in enumerate(tokens) if "name" in token]
+    if not named or any("quoted" in tokens[index] for index in named):
+        return None
+    first, last = named[0], named[-1]
+    if (
+        first
+        and tokens[first - 1].tags.keys() & {"count", "several", "card"}
+        and "recently" not in tokens[first - 1]
+    ):
+        first -= 1
+    if last + 1 < len(tokens) and tokens[last + 1].tags.keys() & {"several", "card", "count"}:
+        last += 1
+    parted = any(
+        tag in token for token in tokens[first:last] for tag in (*_SOLID, "source", "not", "measure")
+    )
+    return None if first == last or parted or last - first > 8 else (tokens[first].start, tokens[last].end)
 
 
 def role_of(tokens: Sequence[Token], index: int) -> str:

@@ -15,7 +15,7 @@ _MOST_PASSAGES = 3
 _FIRST_QUOTE, _LATER_QUOTE = 700, 350
 # The least share of the question's words, or else the least closeness, at which a passage is
 # offered as an answer, and at which it is shown at all. Closeness suits the default embedder.
-_CLEAR, _NEAR = (0.6, 0.81), (0.51, 0.66)
+_CLEAR, _NEAR = (0.6, 0.81), (0.51, 0.73)
 # A sentence is quoted if it scores at least this share of its passage's best.
 _WORTH_QUOTING = 0.45
 

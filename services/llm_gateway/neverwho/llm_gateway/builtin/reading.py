@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from neverwho.llm_gateway.builtin.naming import Name, gather, role_of
+from neverwho.llm_gateway.builtin.naming import Name, gather, role_of, widest_phrase
 from neverwho.llm_gateway.builtin.scanning import scan
 from neverwho.llm_gateway.builtin.senses import settle
 from neverwho.llm_gateway.builtin.tokens import Token
@@ -60,6 +60,8 @@ class Reading:
     not_applied: list[str] = field(default_factory=list)
     # Unknown words of a sentence beside the question: "I'm doing my taxes. How much did I earn?"
     asides: list[str] = field(default_factory=list)
+    # Where several names and the words between them may be one product's name.
+    phrase: tuple[int, int] | None = None
 
     def has(self, *tags: str) -> bool:
         return any(tag in self.said for tag in tags)
@@ -76,7 +78,7 @@ class Reading:
 
 def read(text: str, now: datetime) -> Reading:
     tokens = gather(text, settle(text, scan(text, now)))
-    reading = Reading(text)
+    reading = Reading(text, phrase=widest_phrase(text, tokens))
     excluded, included = _reach(text, tokens, "not", reading), _reach(text, tokens, "including", None)
     asked = _question_proper(text, tokens)
     joined = False

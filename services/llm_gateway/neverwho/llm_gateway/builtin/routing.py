@@ -1,5 +1,6 @@
 """Decides where a question's answer is: in records, in the profile, in logs or in documents."""
 
+import re
 from typing import Literal
 
 from neverwho.llm_gateway.builtin.reading import Reading
@@ -40,6 +41,10 @@ def may_be_general(reading: Reading) -> bool:
         return False
     if not names_records(reading):
         return True
+    if reading.has("outcome", "event") and any(
+        name.role or re.search(r"\d", name.text) for name in reading.names
+    ):
+        return False
     if tells_of_the_past(reading):
         return not reading.has(*_SELECTS, "spend", "type", "transfer", "period", "outcome")
     return not reading.has("period") or not reading.has(*_SELECTS)

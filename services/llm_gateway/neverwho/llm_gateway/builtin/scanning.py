@@ -17,6 +17,11 @@ _CHAT_MARKS = re.compile(r"[ㄱ-ㅣ]+")
 _KOREAN_SLIP = re.compile("|".join(korean.SLIPS))
 _LATIN_WORD = re.compile(r"(?<![\w'-])[a-z/]+(?![\w'-])", re.ASCII)
 _KNOWN_NAME = re.compile("|".join(name for name in SAME_NAME if len(name) > 2 and not name.isascii()))
+# A product as a catalogue writes it: SET OF 3 CAKE TINS, RED/WHITE.
+_IN_CAPITALS = re.compile(
+    r"(?<![\w.-])(?:\d{1,3} )?(?!I )[A-Z](?:[A-Z\d'/&+,-]|\.(?=\w)| (?!20\d\d)(?=[A-Z\d&+,])){0,80}"
+    r"(?<![ ,])(?![a-z]|\d| ?[년월일원개건])"
+)
 _PIECE = re.compile(
     r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@]"
 )
@@ -68,10 +73,21 @@ def scan(text: str, now: datetime) -> list[Token]:
                 found.start, found.end, {"period" if found.period else "unsupported": ""}, found.period
             )
 
+    def capitals(rest: str) -> Iterable[Token]:
+        for match in _IN_CAPITALS.finditer(text) if re.search("[a-z가-힣]", text) else ():
+            words = re.findall("[a-z]{3,}", rest[match.start() : match.end()])
+            if (
+                len(words) > 1
+                and "\0" not in rest[match.start() : match.end()]
+                and set(words) - ENTRIES.keys() - SAME_NAME.keys()
+            ):
+                yield Token(*match.span(), {"name": ""})
+
     rest = "".join(letter.lower()[0] for letter in text)
     tokens: list[Token] = []
     for finder in (
         codes.quotations,
+        capitals,
         _known_names,
         codes.addresses,
         amounts.ranges,

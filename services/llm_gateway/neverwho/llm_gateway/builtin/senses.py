@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from neverwho.llm_gateway.builtin.lexicon.names import NEVER_NAMES
 from neverwho.llm_gateway.builtin.tokens import Token
 
 Tags = Mapping[str, str]
@@ -49,6 +50,12 @@ def _goods(here: _Place) -> Tags | None:
     return _NAME if about_money and foreign and not here.beside("each") else None
 
 
+def _ends_a_name(here: _Place) -> Tags | None:
+    """A power bank is no bank."""
+    after_a_name = "name" in here.at(-1) and "spend" in here.anywhere
+    return _NAME if after_a_name and here.words() in ("bank", "tier", "package", "point") else None
+
+
 def _noun(here: _Place) -> Tags | None:
     """A noun labels a name ("host web-01"), or else is something to group or rank by."""
     tags = here.at(0).tags
@@ -91,9 +98,36 @@ def _direction(here: _Place) -> Tags | None:
         here.at(1).tags.keys() & {"period", "measure"} or "spend" in here.anywhere
     ):
         return _FILLER
-    if here.words() in ("receive", "received", "받은", "받았") and "source=orders" in here.anywhere:
+    received = here.words() in ("receive", "received", "받은", "받았", "credited")
+    if received and "status=refunded,partly_refunded" in here.anywhere:
+        return {"past": ""}
+    if received and "source=orders" in here.anywhere:
         return {"past": ""} if "status" in here.at(-1) else {"status": "delivered", "past": ""}
     return None
+
+
+def _generic(here: _Place) -> Tags:
+    """The rides of "Uber rides" add nothing; by themselves they are what was bought."""
+    return _FILLER if "name" in here.at(-1) else _NAME
+
+
+def _maybe_not(here: _Place) -> Tags | None:
+    """As in "orders with no batteries" and "all orders but cancelled ones"."""
+    return {"not": ""} if here.index and here.at(1).tags.keys() & {"name", "status"} else None
+
+
+def _not(here: _Place) -> Tags | None:
+    """The question "didn't I buy a lamp?" excludes nothing."""
+    return _FILLER if here.index == 0 and here.words().endswith("n't") else None
+
+
+def _filler(here: _Place) -> Tags | None:
+    """Where the place or the goods are said, even a word that is usually idle is a name."""
+    if not here.anywhere & {"spend", "type"} or here.words() in NEVER_NAMES:
+        return None
+    role = here.at(-2 if here.words(-1) in ("the", "my", "a", "our") else -1).tags.get("role")
+    last = here.at(1) is _NOTHING or "period" in here.at(1) or here.words(1) == "in"
+    return _NAME if role in ("on", "at") and last else None
 
 
 def _including(here: _Place) -> Tags | None:
@@ -109,7 +143,13 @@ def _general(here: _Place) -> Tags | None:
 
 _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     *((tag, _goods) for tag in ("noun", "log", "outline")),
+    ("source", _ends_a_name),
+    ("profile", _ends_a_name),
     ("noun", _noun),
+    ("generic", _generic),
+    ("maybe_not", _maybe_not),
+    ("not", _not),
+    ("filler", _filler),
     ("state", _state),
     ("status", _status),
     ("count", _count),

@@ -66,7 +66,7 @@ WORDS = {
     "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max"
         " maximum",
     "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest",
-    "sort=newest": "latest last newest most_recent most_recently last_time",
+    "sort=newest": "previous latest last newest most_recent most_recently last_time",
     "sort=newest several": "recent recently lately last_few newest_first",
     "sort=oldest": "first earliest oldest very_first first_time",
     "sort=oldest several": "oldest_first chronologically",
@@ -77,7 +77,7 @@ WORDS = {
     "rank=least": "least fewest",
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite"
         " favourite",
-    "compare": "bigger larger smaller greater spending_(up|down) rise rose grew dropped compare compared"
+    "compare": "bigger larger smaller greater spending_(up|down) rise grew dropped compare compared"
         " comparing comparison vs vs. versus against than difference differ more less higher lower"
         " increase increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer",
     "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group"
@@ -87,8 +87,7 @@ WORDS = {
     "noun=day": "day days",
     "noun=day each": "daily day_by_day a_day",
     "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees places"
-        " counterparty counterparties retailer retailers recipient recipients sender senders business"
-        " businesses which_shop",
+        " counterparty counterparties retailer retailers recipient recipients sender senders which_shop",
     "noun=product": "product products item items goods",
     "noun=host": "host hosts hostname server servers machine machines box boxes",
     "noun=source_address": "ip ips (ip|source)_(address|addresses) source_(ip|ips) address addresses"
@@ -193,38 +192,40 @@ WORDS = {
     "to_me": "to_me (to|into)_my_account",
     "type=both measure=total": "(income|deposits)_(minus|less)_(spending|expenses|withdrawals) left_over"
         " did_i_save have_i_saved",
-    "filler": "saw sees experience experienced seeing show_up showed_up appear appears appeared involved"
-        " affected reported noted caught triggered produced originating accounted_for account_for"
-        " responsible_for had_any try behind lot (after|net_of)_(refunds|cancellations|returns)"
-        " (need|have|want)_to_(know|see|check) id ids there anyone anybody someone somebody occur occurs"
-        " occurring happen happens included includes ride rides trip trips subscription subscriptions"
-        " runs fare fares figure_out work_out (working|trying)_to_(see|find|figure) keep i'll we've we're"
-        " you've you're what've who've dear sir madam team folks guys buddy mate man dude hoping hope"
-        " wish would've appreciate interested provide share_with_me send_me_a_list fetch retrieve bring"
-        " print pull output generate confirm verify recall remember forgot_(what|how_much) checking"
-        " asking ask sure whether exact precise actual accurate rough ballpark simply even very too such"
-        " whatever following respective corresponding associated regarding concerning re related_to"
-        " linked tied belonging matching match throughout along amongst upon onto back far previous past"
-        " existing ending wise cumulative aggregate aggregated gross sum_up added up_until_now good great"
-        " cool nice awesome perfect alright anyway btw fyi asap lol wait oops say says said means other"
-        " else down break he she among a an the is are am be being do does done doing has have having"
-        " will would could can you your u me we us our there's here this its it's that's in into with"
-        " within during over across about around up out off so please pls plz kindly tell let know want"
-        " wanted wanna like need get got gotten give go went make made place placed placing put take took"
-        " run ran use used all everything anything something some whole entire full complete money amount"
-        " amounts value price prices figure number numbers time times one single individual thing things"
-        " stuff currently current right still yet already again exactly roughly approximately approx"
-        " actually really honestly basically quick quickly question curious wondering wonder remind ok"
-        " okay well um hmm yo sorry oh but though much many how combined together both either separately"
-        " respectively between left remaining own personal come came comes coming end ended ends look"
-        " looks looking info information report overview data entries seen logged recorded detected"
-        " observed registered found containing contain contains contained named called"
+    "generic": "ride rides trip trips subscription subscriptions runs fare fares plan",
+    "filler maybe_not": "no but",
+    "filler": "(don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced"
+        " seeing show_up showed_up appear appears appeared involved affected reported noted caught"
+        " triggered produced originating accounted_for account_for responsible_for had_any try behind lot"
+        " (after|net_of)_(refunds|cancellations|returns) (need|have|want)_to_(know|see|check) id ids"
+        " there anyone anybody someone somebody occur occurs occurring happen happens included includes"
+        " figure_out work_out (working|trying)_to_(see|find|figure) keep i'll we've we're you've you're"
+        " what've who've dear sir madam team folks guys buddy mate man dude hoping hope wish would've"
+        " appreciate interested provide share_with_me send_me_a_list fetch retrieve bring print pull"
+        " output generate confirm verify recall remember forgot_(what|how_much) checking asking ask sure"
+        " whether exact precise actual accurate rough ballpark simply even very too such whatever"
+        " following respective corresponding associated regarding concerning re related_to linked tied"
+        " belonging matching match throughout along amongst upon onto back far past existing ending wise"
+        " cumulative aggregate aggregated gross sum_up added up_until_now good great cool nice awesome"
+        " perfect alright anyway btw fyi asap lol wait oops say says said means other else down break he"
+        " she among a an the is are am be being do does done doing has have having will would could can"
+        " you your u me we us our there's here this its it's that's in into with within during over"
+        " across about around up out off so please pls plz kindly tell let know want wanted wanna like"
+        " need get got gotten give go went make made place placed placing put take took run ran use used"
+        " all everything anything something some whole entire full complete money amount amounts value"
+        " price prices figure number numbers time times one single individual thing things stuff"
+        " currently current right still yet already again exactly roughly approximately approx actually"
+        " really honestly basically quick quickly question curious wondering wonder remind ok okay well"
+        " um hmm yo sorry oh though much many how combined together both either separately respectively"
+        " between left remaining own personal come came comes coming end ended ends look looks looking"
+        " info information report overview data entries seen logged recorded detected observed registered"
+        " found containing contain contains contained named called"
         " (can|could|may)_i_(get|have|know|check|ask) (could|may)_i_(see|view)"
         " i_(need|have|want)_to_(know|see|check) let_me_know able till_now until_now up_to_now as_of_now"
         " at_the_moment at_all rack racked accumulated saved collected currency currencies by_currency"
         " per_currency sorted sort ranked ranking rank going happening hit targeted targeting attacked"
         " generated caused originate originated responsible system systems cheers"
-        " (per|an|each)_(order|transaction|purchase|payment|visit) size no yes towards toward via through"
+        " (per|an|each)_(order|transaction|purchase|payment|visit) size yes towards toward via through"
         " involving",
 }
 # fmt: on

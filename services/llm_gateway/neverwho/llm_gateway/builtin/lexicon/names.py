@@ -38,6 +38,7 @@ _ROWS = """
     Ohouse 오늘의집 버킷플레이스
     AirPods 에어팟
     Hanaro_Mart 하나로마트
+    11번가 11st
     cash ATM 현금
     rent 월세 임대료
     mom mum mother 엄마 어머니
@@ -46,6 +47,15 @@ _ROWS = """
 _SPELLINGS = [[name.replace("_", " ") for name in row.split()] for row in _ROWS.strip().splitlines()]
 SAME_NAME = {name.lower().replace(" ", ""): row for row in _SPELLINGS for name in row}
 INCOME = {*SAME_NAME["salary"], *SAME_NAME["interest"]}
+
+# Words that name nothing even after "on" or "at", or before 에서.
+_IDLE = """
+    the a an this all everything anything something stuff things here there me you us is are was in so
+    far please 중 중에 가운데 사이 거 것 전체 전부 모두 모든 결과 기간 동안 금액 나머지 것들 거들 건들 때
+    쪽 우리 저희 사람 한번 이번 하나 총 다 좀 그 제 내 이 저 나 또 더 전부 대략 대충 그냥 혹시 지금 현재
+    돈 돈을 상품 물건 뭐
+"""
+NEVER_NAMES = frozenset(_IDLE.split())
 
 # What a statement calls a kind of transaction, for a question that names no other party.
 TRANSFER_WORDS = ["transfer", "이체", "송금"]

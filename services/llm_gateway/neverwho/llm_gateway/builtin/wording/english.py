@@ -57,6 +57,7 @@ PHRASES = {
         "them come to {amount}."
     ),
     "orders.items_back": "This includes orders that were cancelled, returned or refunded.",
+    "orders.otherwise": "Counting cancellations, returns and refunds alike:",
     "orders.kept": "Without cancelled, returned and refunded orders:",
     "orders.group": "{key}: {amount} ({n} order(s))",
     "group.quantity": "quantity {quantity}",

@@ -53,6 +53,7 @@ PHRASES = {
         "해당 상품(수량 {quantity}개)은 개별 금액이 없습니다. 이를 포함한 주문 {n}건의 총액은 {amount}입니다."
     ),
     "orders.items_back": "취소·반품·환불된 주문이 포함된 금액입니다.",
+    "orders.otherwise": "취소·반품·환불을 모두 합하면:",
     "orders.kept": "취소·반품·환불된 주문을 빼면:",
     "orders.group": "{key}: {amount} ({n}건)",
     "group.quantity": "수량 {quantity}개",
