@@ -23,9 +23,11 @@ SEARCH = calls(("search_documents", {"query": "refund"}))
 
 @pytest.fixture(scope="module")
 def gateway(stack, model):
-    with replica(stack, "llm_gateway", model="scripted", model_url=model.url, model_key="the-key") as address:
-        with Client(replace(stack.endpoints, llm_gateway=address)) as client:
-            yield client
+    with (
+        replica(stack, "llm_gateway", model="scripted", model_url=model.url, model_key="the-key") as address,
+        Client(replace(stack.endpoints, llm_gateway=address)) as client,
+    ):
+        yield client
 
 
 @pytest.fixture
@@ -60,8 +62,20 @@ def test_the_model_names_the_period_and_code_computes_and_states_it(ask):
 
 
 def test_a_total_of_everything_says_that_it_is_one(ask):
-    answer = ask("How much on coffee?", calls(("summarize_orders", {})), says("49,000 won on coffee."))
-    assert "none (all records)" in answer.text
+    for text in ("49,000 won.", "48,000 won."):
+        assert (
+            "none (all records)"
+            in ask("How much on coffee?", calls(("summarize_orders", {})), says(text)).text
+        )
+
+
+def test_a_total_of_everything_is_not_passed_off_as_one_products(ask):
+    question, claim = "How much did I spend on coffee?", "You spent {} won on coffee."
+    answer = ask(question, calls(("summarize_orders", {})), says(claim.format("49,000")))
+    assert by(answer) == ("builtin", "builtin")
+    assert "19,000" in answer.text
+    right = ask(question, calls(("summarize_orders", {"products": "coffee"})), says(claim.format("19,000")))
+    assert by(right) == ("model", "model")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 """Planning and composing with any OpenAI-compatible server, whose every output is untrusted.
 
-`server` talks to it, `arguments` checks what it asks for, `transcript` fits what it is shown into
-its context, `grounding` checks what it writes, and `answerer` falls back when any of them says no.
+`server` talks to it, `transcript` fits what it is shown into its context, `arguments` and `plans` check
+what it asks for, `grounding` and `writing` check what it says, and `answerer` falls back when one says no.
 """

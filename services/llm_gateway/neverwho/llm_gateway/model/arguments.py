@@ -10,6 +10,7 @@ from typing import Any
 from neverwho.common.errors import Refusal
 from neverwho.common.narrowing import TOOLS, Tool
 from neverwho.llm_gateway import periods
+from neverwho.llm_gateway.answering import Result
 from neverwho.llm_gateway.model.server import Function
 
 DATE_FIELDS = ("date_from", "date_to", "since", "before")
@@ -93,3 +94,7 @@ def with_dates(tool: Tool, given: dict[str, Any], now: datetime) -> dict[str, An
     if (period.since or period.before) and not takes_moments:
         raise Refusal("INVALID_REQUEST", f"period must be whole days for {tool.name}")
     return arguments | period.arguments(moments=takes_moments)
+
+
+def dates_of(result: Result) -> list[str]:
+    return [value for name in DATE_FIELDS if (value := getattr(result.request, name, ""))]
