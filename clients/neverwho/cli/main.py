@@ -35,6 +35,9 @@ COMMANDS = {
     "eval": ("evaluate", "evaluate", "Measure search quality on a BEIR folder."),
     "audit": ("audit", "audit", "Show or export the audit trail."),
     "erase": ("erase", "erase", "Erase a person's data, old events or all of a tenant's data."),
+    "backup": ("backup", "backup", "Write all stored data to one file."),
+    "restore": ("backup", "restore", "Replace all stored data with a backup's."),
+    "doctor": ("doctor", "doctor", "Check a stack, and say how to mend what is wrong."),
     "serve": ("serve", "serve", "Run one service in the foreground."),
     "migrate": ("serve", "migrate", "Create or upgrade the database's schemas and roles."),
 }

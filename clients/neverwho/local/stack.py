@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
@@ -126,16 +126,20 @@ class Stack:
                 raise SetupError(f"port {wanted}, for {name}, is in use: free it, or {remedy}")
             self.ports[name] = port or any_port()
 
-    def _migrate(self) -> None:
+    def migration_settings(self) -> MigrationSettings:
         secrets = self.secrets.database_secrets
-        settings = MigrationSettings.load(
+        return MigrationSettings.load(
             database_url=SecretStr(self.owner_url),
             time_zone=os.environ.get("NEVERWHO_TIME_ZONE") or get_localzone_name() or "UTC",
             **{f"{name}_database_secret": SecretStr(secret) for name, secret in secrets.items()},
         )
-        asyncio.run(migrate(settings))
 
-    def up(self, first_port: int | None = None, say: Callable[[str], None] = lambda line: None) -> None:
+    def up(
+        self,
+        first_port: int | None = None,
+        say: Callable[[str], None] = lambda line: None,
+        services: Sequence[Audience] = SERVICES,
+    ) -> None:
         """Starts what is not running and waits until all is healthy. On failure it stops what it started."""
         self.home.create()
         with FileLock(self.home.folder / "lock"):
@@ -146,13 +150,13 @@ class Stack:
                 raise SetupError("the stack is running on another database: run `neverwho down` first")
             self._choose_ports(first_port)
             try:
-                self._start(say)
+                self._start(say, services)
             except BaseException:
                 self._outside_url = known_url
                 self._stop([name for name, process in self.processes.items() if before.get(name) != process])
                 raise
 
-    def _start(self, say: Callable[[str], None]) -> None:
+    def _start(self, say: Callable[[str], None], services: Sequence[Audience]) -> None:
         if POSTGRES in self._parts() and not self.is_running(POSTGRES):
             say("Starting PostgreSQL")
             self.processes[POSTGRES] = postgres.start(
@@ -162,12 +166,12 @@ class Stack:
                 self.log(POSTGRES),
             )
             self._save()
-        self._migrate()
-        for service in SERVICES:
+        asyncio.run(migrate(self.migration_settings()))
+        for service in services:
             if not self.is_running(service):
                 self.processes[service] = self.spawn(service, self.log(service))
                 self._save()
-        for service in SERVICES:
+        for service in services:
             say(f"Waiting for {service}")
             is_ready = partial(is_serving, self.address(service))
             self.processes[service].wait_until(is_ready, service, self.log(service), _START_SECONDS)

@@ -1,10 +1,17 @@
 """A service's schema: its numbered migrations, its roles, and the check that it is current."""
 
 import re
+from collections.abc import Collection
 from importlib.resources import files
 
 from neverwho.common.database import JOBS, Connection, Database, Scope, role_name, role_password
 from neverwho.common.errors import SetupError
+
+# Forced policies bind the owner too, who would otherwise back up and migrate empty tables.
+_OWNER_POLICIES = """
+    SELECT format('CREATE POLICY owning ON %s TO CURRENT_USER USING (true)', oid::regclass) FROM pg_class
+    WHERE relnamespace = $1::text::regnamespace AND relrowsecurity
+        AND NOT EXISTS (SELECT FROM pg_policy WHERE polrelid = pg_class.oid AND polname = 'owning')"""
 
 
 def migrations(service: str) -> list[tuple[str, int, str]]:
@@ -22,8 +29,11 @@ def _refuse_newer(service: str, applied: set[tuple[str, int]]) -> None:
         raise SetupError(f"the {service} schema is newer than this version of neverwho: upgrade neverwho")
 
 
-async def migrate(owner: Connection, service: str, secret: str) -> None:
-    """Creates the service's roles and brings its schema up to date, inside the caller's transaction."""
+async def migrate(
+    owner: Connection, service: str, secret: str, only: Collection[tuple[str, int]] | None = None
+) -> None:
+    """Creates the service's roles and applies its migrations, or `only` those, in the caller's transaction."""
+    _refuse_newer(service, set(only or ()))
     database = await owner.fetchval("SELECT current_database()")
     await owner.execute(f"""
         CREATE SCHEMA IF NOT EXISTS {service};
@@ -41,10 +51,12 @@ async def migrate(owner: Connection, service: str, secret: str) -> None:
     applied = {(row[0], row[1]) for row in await owner.fetch("SELECT series, number FROM migrations")}
     _refuse_newer(service, applied)
     for series, number, script in migrations(service):
-        if (series, number) not in applied:
+        if (series, number) not in applied and (only is None or (series, number) in only):
             # Scripts name roles as psql variables: :"reader".
             await owner.execute(re.sub(r':"(\w+)"', lambda match: roles[match[1]], script))
             await owner.execute("INSERT INTO migrations VALUES ($1, $2)", series, number)
+            for (statement,) in await owner.fetch(_OWNER_POLICIES, service):
+                await owner.execute(statement)
 
 
 async def check_current(database: Database, service: str) -> None:

@@ -151,7 +151,8 @@ CUSTOMERS = Load(
         FROM new_customers GROUP BY owner
         HAVING greatest(count(DISTINCT nullif(name, '')), count(DISTINCT nullif(grade, '')),
             count(DISTINCT points)) > 1 LIMIT 1""",
-    merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points) FROM new_customers GROUP BY owner),
+    merge=f"""WITH given AS (SELECT owner, max(name), max(grade), max(points)
+            FROM new_customers GROUP BY owner),
         written AS (
             INSERT INTO customers AS stored SELECT $1, * FROM given ORDER BY owner
             ON CONFLICT (tenant, owner) DO UPDATE SET (name, grade, points) = {_KEPT_PROFILE}

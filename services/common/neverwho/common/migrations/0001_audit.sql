@@ -23,8 +23,6 @@ ALTER TABLE audit ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE POLICY appending ON audit FOR INSERT TO :"reader" WITH CHECK (true);
 CREATE POLICY reviewing ON audit FOR SELECT TO :"writer"
     USING (tenant = current_setting('neverwho.tenant', true));
-CREATE POLICY expiring ON audit TO CURRENT_USER
-    USING (at < now() - make_interval(days => (SELECT days FROM audit_retention)));
 GRANT INSERT ON audit TO :"reader";
 GRANT SELECT ON audit TO :"writer";
 
