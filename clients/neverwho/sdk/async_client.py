@@ -41,7 +41,7 @@ class AsyncClient:
     def channel(self, audience: Audience) -> grpc.aio.Channel:
         if audience not in self._channels:
             self._channels[audience] = open_async_channel(
-                self.endpoints.address(audience), self.endpoints.ca_file
+                self.endpoints.address(audience), *self.endpoints.tls_files
             )
         return self._channels[audience]
 

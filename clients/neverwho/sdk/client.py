@@ -34,7 +34,7 @@ class Client:
 
     def channel(self, audience: Audience) -> grpc.Channel:
         if audience not in self._channels:
-            opened = open_channel(self.endpoints.address(audience), self.endpoints.ca_file)
+            opened = open_channel(self.endpoints.address(audience), *self.endpoints.tls_files)
             self._channels.setdefault(audience, opened)
         return self._channels[audience]
 

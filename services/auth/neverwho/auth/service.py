@@ -45,5 +45,10 @@ async def open_service(settings: AuthSettings | None = None) -> AsyncIterator[Se
             "AuditService": storage.audit_service,
         }
         yield Service(
-            "auth", settings, handlers, Callers(reader, mint, oidc, operators).authenticate, storage.trail
+            "auth",
+            settings,
+            handlers,
+            Callers(reader, mint, oidc, operators).authenticate,
+            storage.trail,
+            mint.use,
         )

@@ -24,6 +24,8 @@ class Call:
     claimed_tenant: str = ""
     # For the audit trail, beside the request's and the reply's audited fields.
     details: list[str] = field(default_factory=list)
+    # The W3C trace context that calls made for this one carry.
+    traceparent: str = ""
 
     @property
     def principal(self) -> Principal:

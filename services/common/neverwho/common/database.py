@@ -1,9 +1,10 @@
 """Pools of one role each. Every statement runs under a scope, which row-level security enforces."""
 
+import asyncio
 import hmac
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from functools import lru_cache
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +13,7 @@ import asyncpg
 from neverwho.common.access import members_of
 from neverwho.common.errors import Refusal, SetupError
 from neverwho.common.principal import Principal
+from neverwho.common.watchdog import Watchdog
 
 Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.Connection[Row] | asyncpg.pool.PoolConnectionProxy[Row]"
@@ -35,7 +37,16 @@ PINNED_PLANS = {
     "max_parallel_workers_per_gather": "0",
 }
 
-_WAIT_SECONDS = 3
+# A replica whose host dies says no goodbye. The server then frees its locks within half a minute.
+_KEEPALIVE = {"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
+
+_PASSING = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.TransactionRollbackError,
+)
 
 
 class Scope(NamedTuple):
@@ -89,18 +100,16 @@ def database_name(url: str) -> str:
     raise SetupError("the database URL names no database: end it with one, as postgresql://host/neverwho")
 
 
-@contextmanager
-def _reachable() -> Iterator[None]:
+def _unreachable() -> Refusal:
+    return Refusal("UNAVAILABLE", "the database cannot be reached")
+
+
+def _is_lost(connection: Connection) -> bool:
+    """The driver reports a connection that died between statements as a misuse of it."""
     try:
-        yield
-    except (
-        OSError,
-        asyncpg.PostgresConnectionError,
-        asyncpg.OperatorInterventionError,
-        asyncpg.InsufficientResourcesError,
-        asyncpg.TransactionRollbackError,
-    ) as error:
-        raise Refusal("UNAVAILABLE", "the database cannot be reached") from error
+        return connection.is_closed()
+    except asyncpg.InterfaceError:
+        return True
 
 
 async def _keep(connection: Any) -> None:
@@ -108,8 +117,11 @@ async def _keep(connection: Any) -> None:
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[Row]") -> None:
+    def __init__(self, pool: "asyncpg.Pool[Row]", watchdog: Watchdog) -> None:
         self._pool = pool
+        self._watchdog = watchdog
+        # Callers wait here and not in the pool, where each in turn would dial a silent server.
+        self._turns = asyncio.Semaphore(pool.get_max_size())
 
     @classmethod
     async def open(
@@ -120,40 +132,73 @@ class Database:
         job: str,
         *,
         size: int = 8,
+        patience: float = 4,
         init: Callable[[Any], Coroutine[Any, Any, None]] | None = None,
     ) -> "Database":
         settings = {"search_path": f"{service},public", "jit": "off", "work_mem": "32MB"}
+        user, password = role_name(database_name(url), service, job), role_password(secret, job)
+        watchdog = Watchdog(partial(asyncpg.connect, url, user=user, password=password), patience)
+
+        async def prepare(connection: "asyncpg.Connection[Row]") -> None:
+            watchdog.connections.add(connection)
+            if init:
+                await init(connection)
+
         pool = await asyncpg.create_pool(
             url,
-            user=role_name(database_name(url), service, job),
-            password=role_password(secret, job),
+            user=user,
+            password=password,
             min_size=0,
             max_size=size,
-            timeout=_WAIT_SECONDS,
+            timeout=patience + 2,
             statement_cache_size=512,
-            server_settings=settings | (PINNED_PLANS if job == "reader" else {}),
-            init=init,
+            server_settings=settings | _KEEPALIVE | (PINNED_PLANS if job == "reader" else {}),
+            init=prepare,
             reset=_keep,
         )
-        return cls(pool)
+        return cls(pool, watchdog)
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[Connection]:
+        watchdog, use = self._watchdog, object()
+        async with self._turns:
+            if watchdog.is_silent:
+                raise _unreachable()
+            watchdog.uses.add(use)
+            try:
+                async with self._pool.acquire() as connection:
+                    try:
+                        yield connection
+                    except asyncpg.ReadOnlySQLTransactionError as error:
+                        # The server has become a standby. A new connection finds the primary.
+                        await self._pool.expire_connections()
+                        raise _unreachable() from error
+                    except Exception as error:
+                        if _is_lost(connection):
+                            raise _unreachable() from error
+                        raise
+            except _PASSING as error:
+                raise _unreachable() from error
+            finally:
+                watchdog.uses.discard(use)
 
     async def fetch(self, scope: Scope, select: str, *values: object) -> list[Row]:
-        with _reachable():
-            return await self._pool.fetch(scoped(select, len(values)), *values, *scope)
+        async with self._connection() as connection:
+            return await connection.fetch(scoped(select, len(values)), *values, *scope)
 
     async def execute(self, statement: str, *values: object) -> None:
         """Runs one statement with no scope, under which no row can be read."""
-        with _reachable():
-            await self._pool.execute(statement, *values)
+        async with self._connection() as connection:
+            await connection.execute(statement, *values)
 
     @asynccontextmanager
     async def transaction(
         self, scope: Scope, isolation: Literal["read_committed", "repeatable_read"] = "read_committed"
     ) -> AsyncIterator[Connection]:
-        with _reachable():
-            async with self._pool.acquire() as connection, connection.transaction(isolation=isolation):
-                await connection.execute(f"SELECT {_enter(1)}", *scope)
-                yield connection
+        async with self._connection() as connection, connection.transaction(isolation=isolation):
+            await connection.execute(f"SELECT {_enter(1)}", *scope)
+            yield connection
 
     async def close(self) -> None:
+        self._watchdog.close()
         self._pool.terminate()

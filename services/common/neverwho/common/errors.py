@@ -35,3 +35,7 @@ def unauthenticated() -> Refusal:
 
 class SetupError(Exception):
     """A process cannot start or go on. One line that names the cause and the remedy."""
+
+
+def port_in_use(address: str, variable: str) -> SetupError:
+    return SetupError(f"{address} is in use or not an address here: free it, or set {variable}")

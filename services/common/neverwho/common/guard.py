@@ -3,9 +3,9 @@
 import logging
 import re
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, Protocol
 
 import grpc
@@ -13,15 +13,19 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
 from neverwho.common import api, policy
+from neverwho.common.admission import Admission, Place
 from neverwho.common.call import Call
 from neverwho.common.errors import Refusal
 from neverwho.common.policy import Caller
 from neverwho.common.principal import Principal
+from neverwho.common.settings import ServerSettings
 from neverwho.common.status import CODES, trailers_of
 from neverwho.common.validation import validate
 
 _log = logging.getLogger(__name__)
 _REQUEST_ID = re.compile(r"[A-Za-z0-9-]{8,64}")
+_TRACEPARENT = re.compile(r"00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
+_NO_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 
 Context = grpc.aio.ServicerContext[bytes, Message]
 Authenticate = Callable[[Call, Caller], Awaitable[Principal]]
@@ -33,13 +37,20 @@ class Recorder(Protocol):
     ) -> None: ...
 
 
+class Observer(Protocol):
+    def begin(self, call: Call) -> Callable[[str], None]:
+        """Returns what to call with the outcome: ok, cancelled, or a refusal's reason in lower case."""
+
+
 def _call_of(rpc: str, context: Context) -> Call:
-    bearers, request_id = [], ""
+    bearers, request_id, traceparent = [], "", ""
     for key, value in context.invocation_metadata() or ():
         if key == "authorization":
             bearers.append(str(value))
         elif key == "x-request-id" and _REQUEST_ID.fullmatch(str(value)):
             request_id = str(value)
+        elif key == "traceparent" and _TRACEPARENT.fullmatch(str(value)):
+            traceparent = str(value)
     # Of two tokens, a proxy and a service might each believe another.
     scheme, _, bearer = (bearers[0] if len(bearers) == 1 else "").partition(" ")
     return Call(
@@ -48,7 +59,12 @@ def _call_of(rpc: str, context: Context) -> Call:
         bearer=bearer if scheme.lower() == "bearer" else "",
         peer=context.peer(),
         timeout=context.time_remaining(),
+        traceparent=traceparent,
     )
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    return error if isinstance(error, Refusal) else Refusal("INTERNAL", "internal error")
 
 
 @dataclass(frozen=True)
@@ -57,6 +73,8 @@ class Guard:
     handler: Callable[[Any, Call], Any]
     authenticate: Authenticate
     recorder: Recorder | None
+    admission: Admission = field(default_factory=lambda: Admission(ServerSettings.model_construct()))
+    observers: Sequence[Observer] = ()
 
     def rpc_handler(self) -> "grpc.RpcMethodHandler[bytes, Message]":
         """Requests arrive as bytes, so that nothing is parsed for a caller who is not admitted."""
@@ -69,34 +87,57 @@ class Guard:
 
     async def _reply(self, data: Any, context: Context) -> Message:
         call, request = _call_of(self.method.name, context), None
+        ends, outcome = [observer.begin(call) for observer in self.observers], "cancelled"
         try:
-            await self._admit(call)
-            if self.method.client_streaming:
-                reply: Message = await self.handler((self._parse(item) async for item in data), call)
-            else:
-                request = self._parse(data)
-                reply = await self.handler(request, call)
-            await self._record(call, "ok", request, reply)
+            with self.admission.enter() as place:
+                try:
+                    await self._admit(call, place)
+                    if self.method.client_streaming:
+                        reply: Message = await self.handler((self._parse(item) async for item in data), call)
+                    else:
+                        request = self._parse(data)
+                        reply = await self.handler(request, call)
+                    await self._record(call, "ok", request, reply)
+                except Exception as error:
+                    await self._record_refusal(error, call, request)
+                    raise
+            outcome = "ok"
             return reply
         except Exception as error:
-            await self._refuse(error, call, request, context)
+            outcome = _refusal_for(error).reason.lower()
+            await _abort(error, context)
+        finally:
+            for end in ends:
+                end(outcome)
 
     async def _stream(self, data: bytes, context: Context) -> AsyncIterator[Message]:
         call, request = _call_of(self.method.name, context), None
+        ends, outcome = [observer.begin(call) for observer in self.observers], "cancelled"
         try:
-            await self._admit(call)
-            request = self._parse(data)
-            await self._record(call, "ok", request, None)
-            async with aclosing(self.handler(request, call)) as replies:
-                async for reply in replies:
-                    yield reply
+            with self.admission.enter() as place:
+                try:
+                    await self._admit(call, place)
+                    request = self._parse(data)
+                    await self._record(call, "ok", request, None)
+                    async with aclosing(self.handler(request, call)) as replies:
+                        async for reply in replies:
+                            yield reply
+                except Exception as error:
+                    await self._record_refusal(error, call, request)
+                    raise
+            outcome = "ok"
         except Exception as error:
-            await self._refuse(error, call, request, context)
+            outcome = _refusal_for(error).reason.lower()
+            await _abort(error, context)
+        finally:
+            for end in ends:
+                end(outcome)
 
-    async def _admit(self, call: Call) -> None:
+    async def _admit(self, call: Call, place: Place) -> None:
         caller = policy.caller_for(self.method.containing_service.name, self.method.name)
         if caller is not Caller.ANYONE:
             call.verified = await self.authenticate(call, caller)
+            place.charge(call.principal)
             policy.admit(call.principal, caller)
 
     def _parse(self, data: bytes) -> Message:
@@ -111,11 +152,9 @@ class Guard:
         if self.recorder:
             await self.recorder.record(call, outcome, request, reply)
 
-    async def _refuse(
-        self, error: Exception, call: Call, request: Message | None, context: Context
-    ) -> NoReturn:
+    async def _record_refusal(self, error: Exception, call: Call, request: Message | None) -> None:
         where = {"rpc": call.rpc, "request_id": call.request_id}
-        refusal = error if isinstance(error, Refusal) else Refusal("INTERNAL", "internal error")
+        refusal = _refusal_for(error)
         if refusal.reason == "INTERNAL":
             _log.error(refusal.message, exc_info=error, extra=where)
         if refusal.reason not in ("UNAVAILABLE", "OVERLOADED"):
@@ -123,4 +162,10 @@ class Guard:
                 await self._record(call, refusal.reason.lower(), request, None)
             except Exception:
                 _log.exception("a refusal was not recorded", extra=where)
-        await context.abort(CODES[refusal.reason], refusal.message, trailers_of(refusal))
+
+
+async def _abort(error: Exception, context: Context) -> NoReturn:
+    refusal = _refusal_for(error)
+    # A call that failed further down has been retried there. Retrying here too would multiply the load.
+    pushback = _NO_RETRY if isinstance(error.__cause__, grpc.RpcError) else ()
+    await context.abort(CODES[refusal.reason], refusal.message, (*trailers_of(refusal), *pushback))

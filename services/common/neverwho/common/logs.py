@@ -18,8 +18,10 @@ class JsonFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "service": self._service,
             "logger": record.name,
-            # Another library's arguments could be anything, so only its template is kept.
-            "message": record.getMessage() if record.name.startswith("neverwho") else str(record.msg),
+            # Another library's message could hold anything, so only its place is kept.
+            "message": record.getMessage()
+            if record.name.startswith("neverwho")
+            else f"{record.filename}:{record.lineno} {record.funcName}",
         }
         entry |= {key: getattr(record, key) for key in ("rpc", "request_id") if hasattr(record, key)}
         if record.exc_info and (error := record.exc_info[1]):
@@ -33,4 +35,5 @@ def log_as_json(service: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter(service))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("neverwho").setLevel(logging.INFO)

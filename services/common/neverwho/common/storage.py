@@ -46,7 +46,15 @@ async def open_storage(
 
         async def pool(job: str, size: int) -> Database:
             secret = settings.database_secret.get_secret_value()
-            database = await Database.open(settings.database_url, secret, service, job, size=size, init=init)
+            database = await Database.open(
+                settings.database_url,
+                secret,
+                service,
+                job,
+                size=size,
+                patience=settings.database_patience_seconds,
+                init=init,
+            )
             stack.push_async_callback(database.close)
             return database
 

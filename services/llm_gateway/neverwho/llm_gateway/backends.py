@@ -1,5 +1,6 @@
 """The gateway's calls: to auth for narrow tokens, and to the narrowing RPCs. It can make no others."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import cast
@@ -10,10 +11,11 @@ from google.protobuf.message import Message
 from neverwho.common import api
 from neverwho.common.call import Call
 from neverwho.common.channels import call_metadata, open_async_channel
-from neverwho.common.errors import unauthenticated
+from neverwho.common.errors import Refusal, unauthenticated
 from neverwho.common.narrowing import TOOLS, Tool
 from neverwho.common.principal import NARROW, Kind, Principal
 from neverwho.common.status import refusal_of
+from neverwho.common.tls import Identity, mounted_identity
 from neverwho.llm_gateway.settings import GatewaySettings
 from neverwho.v1.auth_pb2 import ExchangeRequest, ExchangeResponse
 from neverwho.v1.auth_pb2_grpc import AuthServiceStub
@@ -24,7 +26,7 @@ _EXCHANGE_SECONDS = 10
 
 
 class Backends:
-    def __init__(self, channels: Mapping[str, grpc.aio.Channel]) -> None:
+    def use(self, channels: Mapping[str, grpc.aio.Channel]) -> None:
         self._auth = AuthServiceStub(channels["auth"])
         self._methods = {
             tool.name: channels[tool.audience].unary_unary(
@@ -43,11 +45,14 @@ class Backends:
         try:
             reply: ExchangeResponse = await self._auth.Exchange(
                 request,
-                metadata=call_metadata(call.bearer, call.request_id),
+                metadata=call_metadata(call.bearer, call.request_id, call.traceparent),
                 timeout=min(seconds, _EXCHANGE_SECONDS),
             )
         except grpc.RpcError as error:
-            raise refusal_of(error, "auth") from error
+            refusal = refusal_of(error, "auth")
+            if refusal.reason == "DEADLINE_EXCEEDED" and seconds > _EXCHANGE_SECONDS:
+                refusal = Refusal("UNAVAILABLE", refusal.message)
+            raise refusal from error
         call.delegated = {token.audience: token.token for token in reply.tokens}
         who = reply.principal
         return Principal(
@@ -63,7 +68,7 @@ class Backends:
 
     async def read(self, tool: Tool, request: Message, call: Call, seconds: float) -> Message:
         """One narrowing RPC, under the token that `exchange` bought. Cancelling it cancels the RPC."""
-        metadata = call_metadata(call.delegated[tool.audience], call.request_id)
+        metadata = call_metadata(call.delegated[tool.audience], call.request_id, call.traceparent)
         try:
             return await self._methods[tool.name](request, metadata=metadata, timeout=seconds)
         except grpc.RpcError as error:
@@ -77,10 +82,33 @@ async def open_backends(settings: GatewaySettings) -> AsyncIterator[Backends]:
         "retrieval": settings.retrieval_address,
         "orders": settings.orders_address,
     }
-    async with AsyncExitStack() as stack:
-        yield Backends(
-            {
-                name: await stack.enter_async_context(open_async_channel(address))
-                for name, address in addresses.items()
-            }
+    backends = Backends()
+    current: dict[str, grpc.aio.Channel] = {}
+    retiring: set[asyncio.Task[None]] = set()
+
+    async def close(channels: list[grpc.aio.Channel], after: float) -> None:
+        try:
+            await asyncio.sleep(after)
+        finally:
+            await asyncio.gather(*(channel.close() for channel in channels))
+
+    def connect(identity: Identity | None) -> None:
+        """A channel keeps its certificate for life. The old ones stay until their questions have ended."""
+        if current:
+            retiring.add(task := asyncio.create_task(close([*current.values()], settings.question_seconds)))
+            task.add_done_callback(retiring.discard)
+        credentials = identity.channel_credentials() if identity else None
+        current.update(
+            {name: open_async_channel(at, credentials=credentials) for name, at in addresses.items()}
         )
+        backends.use(current)
+
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(lambda: close([*current.values()], 0))
+        if settings.tls_folder:
+            stack.enter_context(
+                mounted_identity(settings.tls_folder).followed(connect, settings.reload_seconds)
+            )
+        else:
+            connect(None)
+        yield backends

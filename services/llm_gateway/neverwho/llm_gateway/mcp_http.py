@@ -31,6 +31,7 @@ from neverwho.common.call import Call
 from neverwho.common.errors import Refusal, SetupError
 from neverwho.common.limits import LIMITS
 from neverwho.common.narrowing import Tool
+from neverwho.common.tls import https_context, mounted_identity
 from neverwho.llm_gateway.backends import Backends
 from neverwho.llm_gateway.mcp_tools import make_server
 from neverwho.llm_gateway.settings import GatewaySettings
@@ -124,12 +125,15 @@ async def serve_mcp(settings: GatewaySettings, backends: Backends) -> AsyncItera
             f"{settings.mcp_listen} is in use or not an address here: free it, or set NEVERWHO_MCP_LISTEN"
         ) from None
     with listener:
-        url = settings.mcp_url or f"http://{host}:{listener.getsockname()[1]}/mcp"
+        tls = https_context(mounted_identity(settings.tls_folder)) if settings.tls_folder else None
+        url = settings.mcp_url or f"{'https' if tls else 'http'}://{host}:{listener.getsockname()[1]}/mcp"
         server = _Embedded(
             uvicorn.Config(
                 _make_app(settings, backends, url),
                 http="h11",
                 ws="none",
+                ssl_context_factory=(lambda *_: tls) if tls else None,
+                limit_concurrency=settings.concurrent_calls,
                 log_config=None,
                 access_log=False,
                 server_header=False,

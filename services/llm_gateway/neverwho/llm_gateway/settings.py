@@ -41,8 +41,9 @@ class GatewaySettings(ServerSettings):
 
     @model_validator(mode="after")
     def _check_mcp(self) -> Self:
-        if self.mcp_listen and not is_loopback(self.mcp_listen) and not self.mcp_url.startswith("https://"):
-            raise SetupError(
-                "MCP beyond loopback needs TLS in front of it: set NEVERWHO_MCP_URL to its https URL"
-            )
+        if self.mcp_listen and not is_loopback(self.mcp_listen):
+            if not self.mcp_url.startswith("https://"):
+                raise SetupError("MCP beyond loopback needs TLS: set NEVERWHO_MCP_URL to its https URL")
+            if not self.tls_folder:
+                raise SetupError("MCP beyond loopback needs TLS: set NEVERWHO_TLS_FOLDER")
         return self

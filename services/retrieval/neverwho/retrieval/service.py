@@ -81,4 +81,4 @@ async def open_service(
             "RetrievalAdminService": RetrievalAdminService(writer, model, loading),
             "AuditService": storage.audit_service,
         }
-        yield Service("retrieval", settings, handlers, tokens.authenticate, storage.trail)
+        yield Service("retrieval", settings, handlers, tokens.authenticate, storage.trail, tokens.use)
