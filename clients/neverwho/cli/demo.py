@@ -1,16 +1,35 @@
 """demo."""
 
+import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from neverwho.cli.ask import sources_of
 from neverwho.cli.output import printable, say
 from neverwho.cli.stack import start
+from neverwho.demo.process import serve_demo
 from neverwho.demo.scenes import SCENES, Line
 from neverwho.demo.tenant import sample_tenant
 from neverwho.local.stack import SERVICES, Stack
-from neverwho.sdk import Client
+from neverwho.sdk import Client, Tenant
+
+
+@contextmanager
+def running_sample() -> Iterator[Tenant]:
+    """The sample, on the local stack. A stack that was not running before is stopped again."""
+    stack = Stack()
+    was_running = any(map(stack.is_running, SERVICES))
+    start(stack)
+    try:
+        with Client(stack.endpoints) as client:
+            say("Loading the sample")
+            yield sample_tenant(client, stack.secrets.operator_credential, stack.home)
+    finally:
+        if not was_running:
+            stack.down()
 
 
 def _print(line: Line) -> None:
@@ -27,21 +46,17 @@ def _print(line: Line) -> None:
 def demo() -> None:
     """Start the stack, load a sample into a tenant of its own, and show four scenes.
 
-    A stack that was not running before is stopped again at the end.
+    On a terminal it then serves the console until Ctrl-C. A stack that was not running before is
+    stopped again at the end.
     """
-    stack = Stack()
-    was_running = any(map(stack.is_running, SERVICES))
-    start(stack)
-    try:
-        with Client(stack.endpoints) as client:
-            say("Loading the sample")
-            tenant = sample_tenant(client, stack.secrets.operator_credential, stack.home)
-            for number, scene in enumerate(SCENES, 1):
-                click.secho(f"\n{number}. {scene.__doc__}", bold=True)
-                for line in scene(tenant):
-                    _print(line)
-            click.echo("\nTo ask your own questions:\n  neverwho up")
-            click.echo(f'  neverwho ask "What did I spend last month?" --as C001 --tenant {tenant.name}')
-    finally:
-        if not was_running:
-            stack.down()
+    with running_sample() as tenant:
+        for number, scene in enumerate(SCENES, 1):
+            click.secho(f"\n{number}. {scene.__doc__}", bold=True)
+            for line in scene(tenant):
+                _print(line)
+        click.echo("\nTo ask your own questions:\n  neverwho up")
+        click.echo(f'  neverwho ask "What did I spend last month?" --as C001 --tenant {tenant.name}\n')
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            serve_demo(tenant)
+        else:
+            click.echo("To see the sample in a browser:\n  neverwho console --demo")

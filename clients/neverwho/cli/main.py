@@ -21,6 +21,7 @@ COMMANDS = {
     "chat": ("ask", "chat", "Ask questions in a conversation."),
     "search": ("read", "search", "Search the documents that one person may read."),
     "call": ("read", "call", "Call one narrowing tool, as a model would."),
+    "console": ("console", "console", "Serve the web console."),
     "mcp": ("mcp", "mcp", "Serve one person's tools over MCP, on standard input and output."),
     "load": ("load", "load", "Load documents, events, orders, transactions or customers."),
     "docs": ("docs", "docs", "List, show, relabel and delete documents."),
@@ -38,6 +39,7 @@ COMMANDS = {
     "backup": ("backup", "backup", "Write all stored data to one file."),
     "restore": ("backup", "restore", "Replace all stored data with a backup's."),
     "doctor": ("doctor", "doctor", "Check a stack, and say how to mend what is wrong."),
+    "secrets": ("secrets", "secrets", "Make and rotate a deployed stack's secrets."),
     "serve": ("serve", "serve", "Run one service in the foreground."),
     "migrate": ("serve", "migrate", "Create or upgrade the database's schemas and roles."),
 }

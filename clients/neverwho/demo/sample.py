@@ -40,6 +40,8 @@ DOCUMENTS = {
     "개발-보안-지침.md": _DEVELOPMENT,
     "인사-정보-지침.md": _HR,
     "경영-기밀-지침.md": _MANAGEMENT,
+    "board-minutes.md": _MANAGEMENT,
+    "이사회-안건.md": _MANAGEMENT,
 }
 
 # Owner, number, status, product, quantity, amount. A number holds its order's date.

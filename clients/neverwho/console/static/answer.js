@@ -1,0 +1,67 @@
+// An answer as it streams in: the tool calls made, the text, and citations that open their passage.
+
+import { tool } from "./api.js";
+import { fill, h } from "./dom.js";
+import { badge, button, dialog, empty, problem, region } from "./widgets.js";
+import { number, t } from "./words.js";
+
+export const heading = ({ clause, title, document }) => [clause, title].filter(Boolean).join(" ") || document;
+const place = ({ document, page }) => document + (page ? t(`, page ${page}`, `, ${page}쪽`) : "");
+
+/** Fetched anew each time, under the rule as it is now. Hidden and deleted read alike. */
+export function openPassages(title, wanted, read = (fields) => tool("get_passages", fields)) {
+  dialog(title, region(async () => {
+    const passages = [];
+    let page_token = "";
+    do {
+      const reply = await read({ ...wanted, page_token });
+      passages.push(...reply.passages);
+      page_token = reply.next_page_token;
+    } while (page_token);
+    if (!passages.length) return empty(t("There is no such passage.", "그런 구절이 없습니다."));
+    return passages.map((passage) => h("figure.passage", null, h("blockquote.text", null, passage.text), h("figcaption", null, place(passage))));
+  }));
+}
+
+const step = ({ tool: name, conditions, matched_count, arguments: given }) =>
+  h("details.step", null,
+    h("summary", null,
+      h("code", null, name),
+      conditions.map((condition) => badge(condition)),
+      h("span.quiet", null, t(`${number(matched_count)} matched`, `${number(matched_count)}건 일치`))),
+    h("pre", null, JSON.stringify(given, null, 2)));
+
+/** Fills `into` from the stream of parts, and returns the text, or null if it failed. */
+export async function showAnswer(into, parts, read) {
+  const [steps, body, sources] = [h("div.steps"), h("div.text.said"), h("ul.sources", { "aria-label": t("Sources", "출처") })];
+  const citations = new Map();
+  const open = (citation) => () => openPassages(heading(citation), { passage_ids: [citation.passage_id] }, read);
+  let text = "";
+  into.append(steps, body, sources);
+  into.setAttribute("aria-busy", "true");
+  try {
+    for await (const { step: made, text: more, citation, summary } of parts) {
+      if (made) steps.append(step(made));
+      if (more) body.textContent = text += more;
+      if (citation) {
+        citations.set(`[${citation.number}]`, citation);
+        const name = [h("b", null, citation.number), h("span", null, heading(citation), h("small", null, place(citation)))];
+        sources.append(h("li", null, button(name, open(citation), "source")));
+      }
+      if (summary) {
+        body.lang = summary.language;
+        const left = summary.not_applied.map((words) => badge(t(`not applied: ${words}`, `적용하지 못함: ${words}`), "warn"));
+        if (left.length) into.append(h("p.badges", null, left));
+        if (summary.composer === "model") into.append(h("small", null, t("Written by the model, from the results above.", "위 결과만으로 모델이 작성했습니다.")));
+      }
+    }
+    const linked = (line) => line.split(/(\[\d+\])/).map((piece) => (citations.has(piece) ? button(piece, open(citations.get(piece)), "link") : piece));
+    fill(body, text.split("\n").map((line) => (line.startsWith("> ") ? h("blockquote", null, line.slice(2)) : h("p", null, linked(line)))));
+    return text;
+  } catch (error) {
+    into.append(problem(error));
+    return null;
+  } finally {
+    into.removeAttribute("aria-busy");
+  }
+}
