@@ -35,7 +35,7 @@ def _transaction(row, currency):
         occurred_at=row.at.isoformat(),
         type=row.type,
         amount=str(row.amount),
-        currency=currency,
+        currency=row.currency or currency,
         counterparty=row.party,
         memo=row.memo,
     )

@@ -16,6 +16,8 @@ class Payment:
     amount: Decimal
     party: str
     memo: str = ""
+    # Empty for the person's usual one.
+    currency: str = ""
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,13 @@ PAYMENTS["saver"] = [
     Payment(datetime(2026, 6, 3, 9), "deposit", Decimal(50_000), "용돈"),
     Payment(datetime(2026, 6, 9, 9), "deposit", Decimal(10_000), "중고 판매"),
     Payment(datetime(2026, 6, 12, 9), "withdrawal", Decimal(3_000), "편의점"),
+]
+PAYMENTS["traveller"] = [
+    Payment(datetime(2026, 6, 3, 9), "withdrawal", Decimal(5_000), "Kiosk"),
+    Payment(datetime(2026, 6, 4, 9), "withdrawal", Decimal(8_000), "Bakery"),
+    Payment(datetime(2026, 6, 9, 9), "withdrawal", Decimal("410.25"), "Hotel", currency="USD"),
+    Payment(datetime(2026, 6, 10, 9), "withdrawal", Decimal(20), "Diner", currency="USD"),
+    Payment(datetime(2026, 6, 11, 9), "deposit", Decimal(35), "Hotel", "refund", "USD"),
 ]
 ORDERS["C013"] = [
     Order("HR20260620024", datetime(2026, 6, 20, 12), "shipped", (("금고", 1, Decimal(777_000)),))

@@ -13,8 +13,14 @@ _CURRENCIES = {
     "EUR": "€ eur euros euro 유로", "JPY": "¥ jpy yen 엔화 엔", "INR": "₹ inr rupees", "CNY": "cny yuan 위안",
     "CAD": "cad", "AUD": "aud", "CHF": "chf"}
 _BEFORE = {
-    "amount_min": r"at least|(?:no|not) (?:less than|under|below)|>=|≥|minimum of|최소",
-    "amount_max": r"at most|up to|(?:no|not) (?:more than|over|above|exceeding)|<=|≤|maximum of|최대",
+    "amount_min": (
+        r"at least|(?:more|greater) than or equal to|(?:no|not) (?:less than|under|below)|>=|≥|minimum of"
+        r"|최소"
+    ),
+    "amount_max": (
+        r"at most|less than or equal to|up to|(?:no|not) (?:more than|over|above|exceeding)|<=|≤|maximum of"
+        r"|최대"
+    ),
     "amount_over": (
         r"over|above|(?:more|greater|larger|bigger|higher|more expensive) than|exceed(?:s|ed|ing)?"
         r"|in excess of|>"
@@ -23,9 +29,10 @@ _BEFORE = {
     "unsupported": r"around|about|roughly|approximately|약|대략",
     "exact": r"exactly|딱|정확히"}
 _AFTER = {
-    "amount_min": r"(?:or|and) (?:more|above|over|up|higher|greater)|\+|이상|부터",
+    "amount_min": r"(?:or|and) (?:more|above|over|up|higher|greater)(?! (?:than )?\W?\d)|\+|이상|부터",
     "amount_max": (
-        r"(?:or|and) (?:less|below|under|lower)|이하|이내|까지|[을를이]? ?(?:넘지 ?않|초과하지 ?않|안 ?넘)"
+        r"(?:or|and) (?:less|below|under|lower)(?! (?:than )?\W?\d)|이하|이내|까지"
+        r"|[을를이]? ?(?:넘지 ?않|초과하지 ?않|안 ?넘)"
         r"[가-힣]"
     ),
     "amount_over": (

@@ -18,7 +18,7 @@ _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login
 # Saying anything of one of these kinds replaces all that was said of that kind.
 _KINDS = (
     ("source", "spend", "type", "transfer", "balance"),
-    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "pieces", "when", "where",
+    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "when", "where",
     "who",
      "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently"),
     ("event", "outcome", "attempt"),

@@ -53,13 +53,18 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     if len(found) > 1 and (shape.by == "product" or not _either_may_be_meant(reading)):
         found = found[:1]
 
+    if found and (currencies := await _currencies_ranked(reading, slices, found[0], calls)):
+        return await answer_money(
+            replace(reading, said=reading.said | {"currency": currencies}), question, calls
+        )
+
     blocks = []
     for results in found or fetched[:1]:
         lines = money_text.compose(reading, question, shape, slices, results)
         if len(sources) > 1 and found:
-            lines.insert(0, say(language, "from_" + results[0].tool.partition("_")[2]))
+            lines.insert(0, say(language, f"from_{money_plan.source_of(results[0])}"))
         if shape.with_total and len(results) == 1 and rows.matched(results[0]) > 1 and calls.left:
-            source: Source = "orders" if results[0].tool == "list_orders" else "transactions"
+            source = money_plan.source_of(results[0])
             summary = await calls.make(
                 f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
             )
@@ -72,7 +77,7 @@ async def answer_money(reading: Reading, question: Question, calls: Calls) -> An
     if not found and len(slices) == 1 and {"refunded", "returned"} & set(reading.statuses) and calls.left:
         blocks += await _given_back_otherwise(reading, slices[0], question, calls)
     counts = [rows.matched(result) for result in (found or fetched)[0]]
-    added = len(reading.periods) == len(slices) and not reading.has("compare")
+    added = len(slices) in (len(reading.periods), len(reading.all("currency"))) and not reading.has("compare")
     answer = Answer("\n\n".join(blocks), sum(counts) if added else counts[-1 if slices[-1].together else 0])
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
@@ -154,6 +159,26 @@ def _impossible(
     return parts
 
 
+async def _currencies_ranked(
+    reading: Reading, slices: Sequence[Slice], results: Sequence[Result], calls: Calls
+) -> list[str]:
+    """The currencies of rows that were ranked by amount, if several: 5,000 won is not more than $100."""
+    part, result = slices[0], results[0]
+    if (
+        part.sort not in ("largest", "smallest")
+        or part.currency
+        or rows.matched(result) < 2
+        or not calls.left
+    ):
+        return []
+    source = money_plan.source_of(result)
+    reply = (
+        await calls.make(f"summarize_{source}", money_plan.filters(reading, source, part, Shape("rows")))
+    ).reply
+    assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+    return [total.currency for total in reply.totals] if len(reply.totals) > 1 else []
+
+
 def _leads_with_a_credit_note(reading: Reading, result: Result) -> bool:
     """A credit note's total is below zero, and nobody means it by "my smallest order"."""
     page = result.reply.orders if isinstance(result.reply, ListOrdersResponse) else []
@@ -175,10 +200,6 @@ def _either_may_be_meant(reading: Reading) -> bool:
 async def _fetch(
     reading: Reading, source: Source, slices: Sequence[Slice], shape: Shape, calls: Calls
 ) -> list[Result]:
-    if len(reading.all("currency")) > 1:
-        reading = replace(
-            reading, said={tag: values for tag, values in reading.said.items() if tag != "currency"}
-        )
     return await asyncio.gather(
         *(calls.make(*money_plan.call_for(reading, source, part, shape)) for part in slices)
     )

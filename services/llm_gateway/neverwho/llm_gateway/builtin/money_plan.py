@@ -1,9 +1,10 @@
 """The tool calls for a question about orders or transactions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from neverwho.llm_gateway.answering import Result
 from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
@@ -22,6 +23,7 @@ class Slice:
     period: Period | None = None
     names: Sequence[Name] = ()
     sort: str = ""
+    currency: str = ""
     # The names of the other slices at once.
     together: bool = False
 
@@ -52,6 +54,10 @@ def sources_of(reading: Reading, shape: Shape) -> list[Source]:
     return ["transactions", "orders"]
 
 
+def source_of(result: Result) -> Source:
+    return "orders" if result.tool.endswith("orders") else "transactions"
+
+
 def _asks_for_refunds(reading: Reading) -> bool:
     return "refunded" in reading.statuses and not reading.excluded_statuses
 
@@ -78,13 +84,14 @@ def slices_of(reading: Reading, names: Sequence[Name], shape: Shape) -> list[Sli
     apart = len(names) > 1 and shape.form == "total"
     periods: Sequence[Period | None] = reading.periods or [None]
     slices = [
-        Slice(period, some, sort)
+        Slice(period, some, sort, currency)
         for period in periods
         for some in ([[name] for name in names] if apart else [names])
         for sort in shape.sorts or [""]
+        for currency in reading.all("currency") or [""]
     ]
-    if apart and len(periods) == 1 and not reading.has("compare"):
-        slices.append(Slice(periods[0], names, together=True))
+    if apart and len(slices) == len(names) and not reading.has("compare"):
+        slices.append(replace(slices[0], names=names, together=True))
     return slices
 
 
@@ -131,7 +138,7 @@ def name_filter(source: Source, names: Sequence[Name]) -> Arguments:
 
 def filters(reading: Reading, source: Source, part: Slice, shape: Shape) -> Arguments:
     arguments: Arguments = {**(part.period.arguments() if part.period else {}), **reading.bounds}
-    arguments |= name_filter(source, part.names) | {"currency": reading.one("currency")}
+    arguments |= name_filter(source, part.names) | {"currency": part.currency}
     excluded = _texts(reading.excluded_names)
     if source == "orders":
         # Spending "except on postage" leaves out lines; orders "without postage" are whole orders.

@@ -45,7 +45,7 @@ def compose(
             *rows.conditions(result, language, grouping=shape.form == "groups"),
         ]
     compared = [index for index, part in enumerate(slices) if not part.together]
-    if shape.form == "total" and len(compared) == 2:
+    if shape.form == "total" and len(compared) == 2 and slices[0].currency == slices[1].currency:
         lines += _difference(
             reading, [labels[i].rstrip(":") for i in compared], [results[i] for i in compared], language
         )
@@ -74,6 +74,7 @@ def _label(part: Slice, slices: Sequence[Slice], language: Language) -> str:
         [period_label(part.period)] if part.period and any(s.period != part.period for s in slices) else []
     )
     words += [one_line(name.text) for name in part.names if any(s.names != part.names for s in slices)]
+    words += [part.currency] if any(s.currency != part.currency for s in slices) else []
     return " ".join(words) + ":" if words else ""
 
 
@@ -209,7 +210,11 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
         if len(groups) < reply.group_count:
             return [say(language, "groups.too_many", n=reply.group_count)]
         groups.reverse()
-    lines = [rows.group(total, by, language) for total in groups[: shape.limit]]
+    # Amounts in different currencies do not rank against each other.
+    apart = {total.currency if shape.rank and shape.rank_by == "amount" else "" for total in groups}
+    ranked = ([total for total in groups if currency in ("", total.currency)] for currency in sorted(apart))
+    complete, groups = groups, [total for some in ranked for total in some[: shape.limit]]
+    lines = [rows.group(total, by, language) for total in groups]
     if "average" in reading.all("measure"):
         lines = [
             f"{line}. {say(language, 'average', amount=money(total.average, total.currency, language))}"
@@ -220,8 +225,8 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     heading = rows.totals(result, language)
     if "count" in reading.all("measure") and by in ("product", "counterparty") and len(reply.totals) == 1:
         heading.append(say(language, "groups.count", group=term(language, by), n=reply.group_count))
-    if by == "product" and reading.has("measure") and len(groups) == reply.group_count:
-        quantity = sum(Decimal(getattr(total, "item_quantity", "") or 0) for total in groups)
+    if by == "product" and reading.has("measure") and len(complete) == reply.group_count:
+        quantity = sum(Decimal(getattr(total, "item_quantity", "") or 0) for total in complete)
         heading.append(say(language, "groups.quantity", quantity=number(Decimal(quantity))))
     return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
 

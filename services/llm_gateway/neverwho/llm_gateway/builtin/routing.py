@@ -62,6 +62,7 @@ def topics_of(reading: Reading) -> list[Topic]:
             or reading.has("applies")
             or (reading.has("and") and reading.has("listing", "past", "log"))
         )
+        particular = particular or any(name.role == "on" for name in reading.names)
         if particular and not reading.has("action"):
             return ["events", "documents"]
         return ["documents"]
@@ -181,7 +182,7 @@ def _about_money(reading: Reading) -> bool:
     total = "total" in reading.all("measure")
     if reading.names:
         return few and (total or reading.has("period") or (personal and reading.has(*_SELECTS, "when")))
-    if reading.has("sort") and reading.has("count", "sum", "me"):
+    if reading.has("sort") and (reading.has("count", "sum", "me") or "month" in reading.all("dimension")):
         return True
     return (total and reading.has("period", "me", "ever", "including_before")) or (
         reading.has("period") and reading.has(*_SELECTS, "compare")

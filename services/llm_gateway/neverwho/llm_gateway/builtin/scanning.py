@@ -31,6 +31,8 @@ def _slips(word: str) -> Iterator[str]:
     for at in range(1, len(word)):
         yield word[:at] + word[at + 1 :]
         yield word[:at] + word[at] + word[at:]
+        if len(word) > 6 and word[at] in "aeiou":
+            yield from (word[:at] + vowel + word[at + 1 :] for vowel in "aeiou")
         yield word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
 
 

@@ -1,12 +1,14 @@
 """What form the answer takes: a total, some rows, or groups."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from neverwho.llm_gateway.builtin.reading import Reading
 
 MOST_ROWS = 50
-_ROWS, _RANKED = 20, 5
+_ROWS, _RECENT, _RANKED = 20, 10, 5
+_ONE_OF = re.compile(r"\b(?:is|was|one|cost) (?:the|my)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,7 @@ def money_shape(reading: Reading) -> Shape:
     sorts = tuple(by_size) or sorts
     loose = reading.has("several") and not by_size and not count
     if sorts and not (loose and measures):
-        several = reading.has("plural") or (
-            reading.has("several")
-            and (not by_size or "순" in reading.text or "first" in reading.text or "by" in reading.text)
-        )
-        limit = (
-            count or nth or ((_RANKED if by_size and not reading.has("several") else 10) if several else 1)
-        )
+        limit = count or nth or _rows_meant(reading, bool(by_size))
         return Shape("rows", sorts, min(limit, MOST_ROWS), nth)
     if nth:
         return Shape("rows", ("oldest",), min(nth, MOST_ROWS), nth)
@@ -69,6 +65,15 @@ def money_shape(reading: Reading) -> Shape:
     return Shape(
         "rows", limit=min(count or _ROWS, MOST_ROWS), with_total=not reading.has("listing", "state", "when")
     )
+
+
+def _rows_meant(reading: Reading, by_size: bool) -> int:
+    """One for "my largest order" and "which of my orders is the latest"; more for "my largest orders"."""
+    if reading.has("several") and not (by_size and reading.has("recently")):
+        return _RECENT
+    if not reading.has("plural") or (reading.has("which", "of") and _ONE_OF.search(reading.text)):
+        return 1
+    return _RANKED if by_size else _RECENT
 
 
 def _grouping(reading: Reading, by_size: bool) -> str:

@@ -15,6 +15,11 @@ _START = re.compile(
 )
 _ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
 _GLUE = re.compile(r"[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
+# The 한 달간 of 지난달 한 달간 adds nothing.
+_RESTATED = re.compile(
+    r"(?<=[달월주해년제늘]) ?(?:한 ?(?:달(?!에| ?평균)|주(?!문)|해)|일주일|1년|하루(?!에| ?평균))"
+    r"(?:간| ?동안)?"
+)
 _THROUGH = re.compile(r" ?(?:[-~–]|to|till?|until|through|thru|(?:로?부터|에서) ?~?) ?")
 _AND = re.compile(r" ?(?:and|[과와]|이?랑|하고|,|or|vs\.?|versus) ?(?:in )?")
 _BETWEEN_BEFORE = re.compile(r"\bbetween ")
@@ -31,7 +36,7 @@ _DAY_AFTER = re.compile(
 )
 _OPEN_BEFORE = re.compile(
     r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)|(?P<after>after)"
-    r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) $"
+    r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) (?:the )?$"
 )
 _OPEN_AFTER = re.compile(
     r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])"
@@ -125,7 +130,8 @@ def _names(text: str, now: datetime) -> list[_Name]:
             continue
         matches = ((match, rule) for pattern, rule in RULES if (match := pattern.match(text, at)))
         match, rule = max(matches, key=lambda pair: pair[0].end())
-        position = match.end()
+        restated = _RESTATED.match(text, match.end())
+        position = (restated or match).end()
         try:
             parts = rule(match, now)
         except (ValueError, OverflowError):

@@ -29,6 +29,9 @@ MONTHS = _table(
     "january jan", "february feb febuary", "march mar", "april apr", "may", "june jun", "july jul",
     "august aug",
     "september sept sep", "october oct", "november nov", "december dec", start=1)
+SPELT_MONTHS = _table(
+    "일월", "이월", "삼월", "사월", "오월", "유월", "칠월", "팔월", "구월", "시월", "십일월", "십이월",
+    start=1)
 WEEKDAYS = _table(
     "monday mon 월요일", "tuesday tues tue 화요일", "wednesday wed 수요일", "thursday thurs thur thu 목요일",
     "friday fri 금요일", "saturday 토요일", "sunday 일요일")
@@ -169,7 +172,8 @@ _RULES: list[tuple[str, Rule]] = [
     (_MONTH, lambda m, _: _month(m[1])),
     (rf"{_MONTH} ?(?:the )?(\d\d?){_NTH}?{_NOT_A_QUANTITY}", lambda m, _: _month(m[1], m[2])),
     (rf"(?<!top )(?<!last )(?<!first )(\d\d?){_NTH}? ?(?:of )?{_MONTH}", lambda m, _: _month(m[2], m[1])),
-    (r"(\d\d?) ?월(?: ?한 ?달간?|달|분)?", lambda m, _: Parts(months=(int(m[1]), 1))),
+    (r"(\d\d?) ?월(?:달|분)?", lambda m, _: Parts(months=(int(m[1]), 1))),
+    (f"({_any(SPELT_MONTHS)})", lambda m, _: Parts(months=(SPELT_MONTHS[m[1]], 1))),
     (r"(\d\d?) ?일자?(?! ?(?:이상|넘))", lambda m, _: Parts(day=int(m[1]))),
     (rf"the (\d\d?){_NTH}(?! [a-z]*(?:est|order|most|time)\b)", lambda m, _: Parts(day=int(m[1]))),
     (r"q([1-4])|([1-4]) ?(?:사|/4)? ?분기", lambda m, _: Parts(months=(3 * int(m[1] or m[2]) - 2, 3))),

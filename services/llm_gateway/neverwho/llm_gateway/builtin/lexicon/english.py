@@ -41,8 +41,9 @@ WORDS = {
     "status=returned": "returned returns did_i_return i_return sent_back did_i_send_back",
     "status=refunded,partly_refunded": "refund refunds refunded (get|got|gotten)_back money_back",
     "status=partly_refunded": "(partly|partially)_refunded partial_(refund|refunds)",
-    "status=pending,paid,preparing,shipped": "undelivered outstanding open_(order|orders)"
-        " active_(order|orders) in_progress still_(open|coming|waiting|waiting_for|waiting_on)"
+    "status=pending,paid,preparing,shipped": "to_be_delivered waiting_(for|on) undelivered outstanding"
+        " open_(order|orders) active_(order|orders) in_progress"
+        " still_(open|coming|waiting|waiting_for|waiting_on)"
         " (not_yet|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
         " (haven't|havent)_i_received not_(yet_|)received",
@@ -128,8 +129,10 @@ WORDS = {
         " attack attacks attacking attackers attacker fail fails failed failing failure failures"
         " unsuccessful rejected denied",
     "outcome=auth_success": "successful successfully succeeded success successes accepted",
-    "event=auth_failure": "(failed|wrong|bad|incorrect)_(password|passwords) password_failures"
-        " brute_force brute-force failed_(attempt|attempts) auth_failure",
+    "event=auth_failure": "(login|authentication|auth|sign-in)_(error|errors)"
+        " (blocked|bad|invalid)_(login|logins) logins_(were_|)blocked"
+        " (failed|wrong|bad|incorrect)_(password|passwords) password_failures brute_force brute-force"
+        " failed_(attempt|attempts) auth_failure",
     "attempt": "attempt attempts attempted tries tried trying",
     "event=invalid_user": ""
         " (invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts)"
@@ -143,16 +146,16 @@ WORDS = {
         " blocked_(connections|packets|traffic|by_the_firewall) firewall_blocked did_the_firewall_block",
 
     # A question about rules rather than records.
-    "policy": "who_(can|may|approves|should|must) (can|could)_i_get_(a_refund|my_money_back|free)"
-        " (max|maximum)_(number|login|failed|attempts) how_(is|are)_(failed|user|access) policy policies"
-        " rule rules regulation regulations procedure procedures guideline guidelines requirement"
-        " requirements clause clauses article section terms handbook allowed permitted prohibited"
-        " required require requires must should shall mandatory supposed_to (have|has|need|needs)_to"
-        " can_(i|we|a|an|customers|employees|users|staff) may_i how_(do|can|should|would)_(i|we|you|one)"
-        " how_to how_(long|soon|quickly|fast) how_(is|are)_(a|an) what_happens what_if"
-        " what_(do|should)_(i|we)_do if why explain define definition meaning eligible"
-        " is_it_(possible|ok|okay) can_be (fall|falls)_under violate violates violated violation apply"
-        " applies comply compliance do_you_(accept|offer|ship|charge)"
+    "policy": "isms isms-p breach_(a|any|the|our) who_(can|may|approves|should|must)"
+        " (can|could)_i_get_(a_refund|my_money_back|free) (max|maximum)_(number|login|failed|attempts)"
+        " how_(is|are)_(failed|user|access) policy policies rule rules regulation regulations procedure"
+        " procedures guideline guidelines requirement requirements clause clauses article section terms"
+        " handbook allowed permitted prohibited required require requires must should shall mandatory"
+        " supposed_to (have|has|need|needs)_to can_(i|we|a|an|customers|employees|users|staff) may_i"
+        " how_(do|can|should|would)_(i|we|you|one) how_to how_(long|soon|quickly|fast)"
+        " how_(is|are)_(a|an) what_happens what_if what_(do|should)_(i|we)_do if why explain define"
+        " definition meaning eligible is_it_(possible|ok|okay) can_be (fall|falls)_under violate violates"
+        " violated violation apply applies comply compliance do_you_(accept|offer|ship|charge)"
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
         " lockout locked lock work works do_i_need is_there_a_(minimum|maximum|limit|fee) control"
         " controls what_does_the",
@@ -180,7 +183,8 @@ WORDS = {
     "single": "single in_one_go at_once at_one_time individual",
     "sum": "amount value",
     "trend": "trend trends over_time timeline",
-    "applies": "(fall|falls)_under violate violates violated (relevant|related|applicable) covers cover",
+    "applies": "breach_(a|any|the|our) (fall|falls)_under violate violates violated"
+        " (relevant|related|applicable) covers cover",
     "recently": "recent recently lately",
     "yes_no": "is has was did",
     "price": "priciest costliest dearest most_expensive cheapest least_expensive",
@@ -239,7 +243,8 @@ SPELL_CHECKED = """
     december policy payment payments number
 """
 SLIPS = {
-    "hw": "how", "hwo": "how", "mch": "much", "mcuh": "much", "muhc": "much", "mnay": "many",
+    "mant": "many", "nany": "many", "mush": "much", "muc": "much", "hw": "how", "hwo": "how", "mch": "much",
+    "mcuh": "much", "muhc": "much", "mnay": "many",
     "mny": "many", "waht": "what", "wat": "what", "wht": "what", "teh": "the", "ths": "this",
     "tihs": "this", "thsi": "this", "lsat": "last", "lst": "last", "las": "last", "shwo": "show",
     "yaer": "year", "wek": "week", "weke": "week", "recieve": "receive", "recieved": "received",
