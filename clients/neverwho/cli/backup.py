@@ -36,7 +36,9 @@ def owner_url() -> str:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @json_option
 def backup(file: Path) -> None:
-    """Write every tenant's data to FILE, as of one moment, while the services run. It holds no signing key."""
+    """Write every tenant's data, as of one moment, to FILE. The services keep running."""
+    if file.exists():
+        raise SetupError(f"{file} exists, and a backup never replaces a file: choose another name")
     url = owner_url()
     with progress(f"Writing {file}"):
         rows = asyncio.run(backups.backup(url, file))

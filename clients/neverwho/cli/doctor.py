@@ -70,7 +70,10 @@ def _database() -> dict[str, str]:
 @click.command()
 @json_option
 def doctor() -> None:
-    """Check a stack, and say how to mend what is wrong. A deployment's database needs NEVERWHO_DATABASE_URL."""
+    """Check a stack, and say how to mend what is wrong.
+
+    A deployment's database is checked only with NEVERWHO_DATABASE_URL.
+    """
     parts = {"services": _services, "database": _database}
     problems: dict[str, str] = {}
     for part, check in (parts if is_deployed() else {"home folder": _home} | parts).items():

@@ -41,8 +41,9 @@ def logout() -> None:
 
 @click.command()
 @click.argument("audience", type=click.Choice(get_args(Audience)), default="auth")
+@click.option("--admin", is_flag=True, help="An admin's, for loading data. An operator's lasts 10 minutes.")
 @connect.person_options
-def token(audience: Audience) -> None:
+def token(audience: Audience, admin: bool) -> None:
     """Print a token. One for auth lasts 8 hours and buys the others, which last 60 seconds."""
-    bearer = connect.person().token(audience)
+    bearer = (connect.admin() if admin else connect.person()).token(audience)
     show({"token": bearer, "audience": audience}, bearer)

@@ -48,8 +48,6 @@ async def _dump(owner: Connection, table: Row, archive: ZipFile) -> int:
 
 async def backup(url: str, file: Path) -> int:
     """Writes one snapshot while the services run, and returns its rows. Only the file's owner can read it."""
-    if file.exists():
-        raise SetupError(f"{file} exists, and a backup never replaces a file: choose another name")
     with tempfile.NamedTemporaryFile(dir=file.parent, prefix=".backup-") as draft:
         async with as_owner(url) as owner, owner.transaction(isolation="repeatable_read", readonly=True):
             with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:

@@ -32,7 +32,7 @@ def _refuse_newer(service: str, applied: set[tuple[str, int]]) -> None:
 async def migrate(
     owner: Connection, service: str, secret: str, only: Collection[tuple[str, int]] | None = None
 ) -> None:
-    """Creates the service's roles and applies its migrations, or `only` those, in the caller's transaction."""
+    """Creates the service's roles and applies its migrations, or `only` those, in a transaction."""
     _refuse_newer(service, set(only or ()))
     database = await owner.fetchval("SELECT current_database()")
     await owner.execute(f"""
