@@ -71,6 +71,7 @@ QUESTIONS = {
         "How much did I spend up to the end of March?": out.days("2025-01-01", "03-31").total(),
         "How much did I spend in May? >> and the month before?": out.month(4).total(),
         "How much did I spend on my trip?": declines("trip", out.sum),
+        "How much did I spend excluding luxuries?": declines("luxuries", out.sum),
         "How much did I spend at Tiffany?": declines("Tiffany", out.sum),
         "How much did I spend on weekends?": declines("weekends", out.sum),
         "How much did I spend when it was raining?": declines("raining", out.sum),

@@ -1,6 +1,5 @@
 """Puts the results for orders or transactions into words, in the shape that was asked for."""
 
-import re
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -15,13 +14,6 @@ from neverwho.llm_gateway.builtin.wording import money, number, one_line, places
 from neverwho.llm_gateway.periods import Period
 from neverwho.v1 import orders_pb2 as orders
 
-# "Did I spend over $100 in May?" asks about the total, not about single payments.
-TOTAL_AGAINST_AMOUNT = re.compile(
-    r"^(?:did|have) i (?:spen[dt]|deposit(?:ed)?) (?:more|less|over|under|at least)"
-    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
-    re.IGNORECASE,
-)
-NOT_GOODS = {"기준", "기간", "조건", "배송", "period", "if", "적용"}
 _MOST_NAMES_SHOWN = 5
 Summary = orders.SummarizeOrdersResponse | orders.SummarizeTransactionsResponse
 

@@ -1,0 +1,131 @@
+"""Further look-ups, for what the first result of a question about money leaves in doubt."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from neverwho.llm_gateway.answering import Question, Result
+from neverwho.llm_gateway.builtin import money_plan, money_text, rows
+from neverwho.llm_gateway.builtin.calling import Calls
+from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS
+from neverwho.llm_gateway.builtin.money_plan import Slice, Source
+from neverwho.llm_gateway.builtin.naming import Name
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.shaping import Shape
+from neverwho.llm_gateway.builtin.wording import say
+from neverwho.v1.orders_pb2 import SummarizeOrdersResponse, SummarizeTransactionsResponse
+
+
+async def currencies_ranked(
+    reading: Reading, slices: Sequence[Slice], results: Sequence[Result], calls: Calls
+) -> list[str]:
+    """The currencies of rows that were ranked by amount, if several: 5,000 won is not more than $100."""
+    part, result = slices[0], results[0]
+    if (
+        part.sort not in ("largest", "smallest")
+        or part.currency
+        or rows.matched(result) < 2
+        or not calls.left
+    ):
+        return []
+    source = money_plan.source_of(result)
+    reply = (
+        await calls.make(f"summarize_{source}", money_plan.filters(reading, source, part, Shape("rows")))
+    ).reply
+    assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+    return [total.currency for total in reply.totals] if len(reply.totals) > 1 else []
+
+
+async def on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tuple[Reading, list[Name]]:
+    """Only an account's name can tell a card's payments from others."""
+    for word in CARD_WORDS:
+        if rows.matched(await calls.make("summarize_transactions", {"account": word})):
+            return replace(reading, names=[*reading.names, Name(word, "account")]), loose
+    return reading, [*loose, Name(reading.words_for("card")[0])]
+
+
+async def holding(names: Sequence[Name], sources: Sequence[Source], calls: Calls) -> list[Source]:
+    """The sources that have these names in any record, whatever its date or amount."""
+    probes = [calls.make(f"summarize_{source}", money_plan.name_filter(source, names)) for source in sources]
+    return [
+        source
+        for source, result in zip(sources, await asyncio.gather(*probes), strict=True)
+        if rows.matched(result)
+    ]
+
+
+async def unknown(
+    reading: Reading, names: Sequence[Name], sources: Sequence[Source], calls: Calls
+) -> Sequence[Name]:
+    """With no match, tells "none that month" from a word that is in no record and may be no name at all."""
+    if not names:
+        return [name for name in reading.names if name.role == "account"]
+    narrowed = reading.periods or reading.bounds or reading.has("status", "currency", "type")
+    return [] if narrowed and calls.left >= len(sources) and await holding(names, sources, calls) else names
+
+
+async def in_other_order(
+    names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int
+) -> Name | None:
+    """Finds "Wireless Optical Mouse" for "wireless mouse": the names that hold every word, wherever."""
+    words = [Name(word).spellings()[0].lower() for word in names[0].text.split()]
+    if len(names) > 1 or len(words) < 2 or names[0].found_as:
+        return None
+    for source in sources:
+        if calls.left <= spare:
+            break
+        by = "product" if source == "orders" else "counterparty"
+        arguments = money_plan.name_filter(source, [Name("", found_as=[max(words, key=len)])])
+        reply = (await calls.make(f"summarize_{source}", arguments | {"group_by": by})).reply
+        assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+        keys = sorted(
+            {group.key[:200] for group in reply.groups if all(word in group.key.lower() for word in words)}
+        )
+        if 0 < len(keys) <= money_plan.MOST_TEXTS and not reply.next_page_token:
+            return replace(names[0], found_as=keys)
+    return None
+
+
+async def given_back_otherwise(reading: Reading, part: Slice, question: Question, calls: Calls) -> list[str]:
+    """One shop's refund is another's cancellation, so "none" is not the whole answer."""
+    widened = replace(reading, statuses=list(rows.GIVEN_BACK))
+    result = await calls.make("summarize_orders", money_plan.filters(widened, "orders", part, Shape("total")))
+    lines = [say(question.language, "orders.otherwise"), *rows.totals(result, question.language)]
+    return [" ".join(lines)] if rows.matched(result) else []
+
+
+async def what_came_back(
+    reading: Reading, result: Result, part: Slice, question: Question, calls: Calls
+) -> list[str]:
+    """Refunds and cancellations that the figure for a merchant or product does not show."""
+    reply, language = result.reply, question.language
+    if not (part.names or reading.excluded_names) or not rows.matched(result) or not calls.left:
+        return []
+    if isinstance(reply, SummarizeOrdersResponse):
+        if reading.statuses or not any(Decimal(total.given_back or 0) for total in reply.totals):
+            return []
+        arguments = money_plan.filters(reading, "orders", part, Shape("total"))
+        excluded = list(dict.fromkeys([*reading.excluded_statuses, *rows.GIVEN_BACK]))
+        kept = await calls.make(result.tool, arguments | {"exclude_statuses": excluded})
+        return [" ".join([say(language, "orders.kept"), *rows.order_totals(kept, language)])]
+    if (
+        not part.names
+        or not reading.has("spend")
+        or money_plan.direction_of(reading) != "withdrawal"
+        or reading.bounds
+    ):
+        return []
+    arguments = money_plan.filters(reading, "transactions", part, Shape("total"))
+    back = (await calls.make(result.tool, arguments | {"type": "deposit"})).reply
+    assert isinstance(back, SummarizeTransactionsResponse)
+    return money_text.came_back(back, language)
+
+
+async def nothing_to_exclude(reading: Reading, sources: Sequence[Source], calls: Calls) -> list[Name]:
+    """The excluded words that are in no record. "Except food" must not pass for applied."""
+    absent = []
+    for name in reading.excluded_names:
+        if not name.is_a_shop() and calls.left >= len(sources) and not await holding([name], sources, calls):
+            absent.append(name)
+    return absent
