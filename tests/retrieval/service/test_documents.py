@@ -164,6 +164,7 @@ async def test_another_file_of_the_same_name_replaces_only_when_asked(admin):
 
 async def test_of_rivals_for_one_name_exactly_one_wins(admin, other_node):
     admins = [admin, admin.on(other_node)]
+    await asyncio.gather(*(admins[n % 2].put("blank", EVERYONE, " ") for n in range(8)))
     puts = [admins[n % 2].put("a", EVERYONE, f"text {n}", source=str(n)) for n in range(8)]
     replies = await asyncio.gather(*puts, return_exceptions=True)
     outcomes = [reply.reason if isinstance(reply, Refusal) else reply.outcome for reply in replies]

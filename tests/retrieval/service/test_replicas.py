@@ -37,9 +37,9 @@ async def test_a_relabel_holds_for_the_next_search_on_another_replica(admin, oth
     kim = admin.user("kim", on=other_node)
     with_it = await kim.search("managers leave")
     await admin.call("RelabelDocument", name="moves", access=HR)
-    without_it = await kim.search("managers leave")
+    without_it = await admin.user("newcomer").search("managers leave")
     assert ([hit.document for hit in without_it], len(with_it)) == (["stays"], 2)
-    for access, expected in [(EVERYONE, with_it), (HR, without_it)] * 20:
+    for access, expected in [(HR, without_it), (EVERYONE, with_it)] * 20:
         await admin.call("RelabelDocument", name="moves", access=access)
         assert await kim.search("managers leave") == expected
 
@@ -142,17 +142,18 @@ async def test_a_label_that_is_emptied_and_used_again_is_not_mistaken_for_its_pa
 async def test_a_catch_up_that_fails_or_is_abandoned_leaves_no_trace(admin, monkeypatch):
     await admin.put("a", EVERYONE, "text")
     await admin.search("text")
-    apply, entered, resume = TenantIndex.apply, threading.Event(), threading.Event()
+    apply, read, entered, resume = TenantIndex.apply, [], threading.Event(), threading.Event()
 
     def failing(index, label, removed, added):
         apply(index, label, removed, added)
         if added:
             raise MemoryError
 
-    def waiting(*arguments):
+    def waiting(index, label, removed, added):
         entered.set()
         resume.wait(30)
-        apply(*arguments)
+        read.extend(added)
+        apply(index, label, removed, added)
 
     await admin.put("b", EVERYONE, "text")
     monkeypatch.setattr(TenantIndex, "apply", failing)
@@ -168,7 +169,7 @@ async def test_a_catch_up_that_fails_or_is_abandoned_leaves_no_trace(admin, monk
     await admin.call("ListDocuments")
     resume.set()
     assert await following == ["a", "b", "c"]
-    assert admin.node.replica.last_seen(admin.principal).view.size == 3
+    assert admin.node.replica.last_seen(admin.principal).view.size == len(read) == 3
 
 
 async def test_a_write_whose_connection_dies_leaves_the_old_document(admin, monkeypatch):
@@ -177,7 +178,7 @@ async def test_a_write_whose_connection_dies_leaves_the_old_document(admin, monk
     async def killed(self, label, document):
         await self.connection.execute("SELECT pg_terminate_backend(pg_backend_pid())")
 
-    with monkeypatch.context() as patch, pytest.raises(Refusal):
+    with monkeypatch.context() as patch, pytest.raises(Refusal, match="cannot be reached"):
         patch.setattr(writing.Writing, "note_change", killed)
         await admin.put("a", HR, "new", replace=True)
     assert sorted(hit.text for hit in await admin.search("old")) == ["old one", "old two"]
