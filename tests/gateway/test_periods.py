@@ -35,6 +35,7 @@ DAYS = {
     "June 3 to 9|3-9 June|6월 3일부터 9일까지|between June 3 and June 9|from 3 to 9 this month|"
     "6/3~6/9": "06-03 06-09",
     "from November to February|11월부터 2월까지|November to February 2026": "2025-11-01 02-28",
+    "after June 2 and before June 10|6월 3일 이후 6월 10일 이전": "06-03 06-09",
     "the 30th|30일": "05-30 05-30",
     "February 29": "2024-02-29 2024-02-29",
     "early May|5월 초": "05-01 05-10",
@@ -71,6 +72,8 @@ def test_a_part_of_a_day_has_moments(name, ends):
         "",
         "C013",
         "February 30",
+        "the first half of June",
+        "the last 3 months of 2025",
         "13월",
         "last month except Sundays",
         "May and June",
@@ -100,6 +103,7 @@ def test_ordinary_words_are_not_periods(sentence):
     [
         ("this month against last", [date(2026, 6, 1), date(2026, 5, 1)]),
         ("compare March to April", [date(2026, 3, 1), date(2026, 4, 1)]),
+        ("In 2025, what did I spend in March?", [date(2025, 3, 1)] * 2),
         ("May and June 2025", [date(2025, 5, 1), date(2025, 6, 1)]),
         ("작년 5월과 6월 지출", [date(2025, 5, 1), date(2025, 6, 1)]),
     ],

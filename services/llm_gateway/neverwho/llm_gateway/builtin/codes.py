@@ -7,6 +7,7 @@ from neverwho.llm_gateway.builtin.tokens import Token
 
 _QUOTED = re.compile(r"""(?<![a-z\d])(?:"([^"\0]{1,200})"|'([^'\0]{1,200})'(?![a-z])|「([^」\0]{1,200})」)""")
 _ADDRESS = re.compile(
+    r"(?<![\w.])(?P<network>(?:\d{1,3}\.){3}\d{1,3}/\d\d?|(?:\d{1,3}\.){1,3}[*x](?:\.[*x]){0,2})|"
     r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?=[\da-f:]{0,39}::|(?:[\da-f]{1,4}:){7})"
     r"[\da-f:]{3,39}",
     re.ASCII,
@@ -81,7 +82,7 @@ def quotations(text: str) -> Iterator[Token]:
 
 def addresses(text: str) -> Iterator[Token]:
     for match in _ADDRESS.finditer(text):
-        yield Token(*match.span(), {"address": match[0]})
+        yield Token(*match.span(), {"unsupported": ""} if match["network"] else {"address": match[0]})
 
 
 def clauses(text: str) -> Iterator[Token]:

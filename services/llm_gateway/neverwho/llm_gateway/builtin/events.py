@@ -61,11 +61,13 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     ]
     view = _view(reading, by, types)
     placed: list[tuple[str, str]] = []
-    for name in _single_words(reading.names):
+    for name in _single_words(reading.names, whole=reading.has("quoted")):
         field = await _field_of(name, calls)
         if not field:
             return declined([name.text], language, "no_event_name")
-        placed.append((field, name.text))
+        if field == "text" and "text" in dict(placed):  # One message may hold both.
+            return declined([name.text], language)
+        placed += [] if (field, name.text) in placed else [(field, name.text)]
     for field in dict(placed):
         slices = [part | {field: text} for part in slices for where, text in placed if where == field]
     if len(slices) > _MOST_SLICES:
@@ -73,8 +75,13 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
 
     results = await asyncio.gather(*(calls.make("query_events", part | view) for part in slices))
     blocks = ["\n".join(_compose(reading, result, by, language)) for result in results]
+    counts = [rows.matched(result) for result in results]
+    # Events of different types, hosts, names or addresses are different events. Periods may overlap.
+    added = len(results) > 1 and len(reading.periods) < 2 and not reading.has("compare")
+    if added:
+        blocks.append(f"{say(language, 'together')} {say(language, 'count', n=sum(counts))}")
     if len(results) == len(reading.periods) == 2:
-        gap = rows.matched(results[0]) - rows.matched(results[1])
+        gap = counts[0] - counts[1]
         a, b = map(period_label, reading.periods)
         blocks.append(
             say(
@@ -88,16 +95,16 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     # No tool knows which login name is the asker's.
     mine = reading.words_for("my") if not placed and "host" not in reading.all("noun") else []
     return qualified(
-        Answer("\n\n".join(blocks), rows.matched(results[0])), [*mine, *reading.asides], language
+        Answer("\n\n".join(blocks), sum(counts) if added else counts[0]), [*mine, *reading.asides], language
     )
 
 
-def _single_words(names: Sequence[Name]) -> list[Name]:
+def _single_words(names: Sequence[Name], *, whole: bool) -> list[Name]:
     """Hosts and login names have no spaces, so "web-01 root" is two names."""
     words = [
         Name(word, name.role if word == name.text else "")
         for name in names
-        for word in (name.text.split() if name.text.count(" ") < 3 else [name.text])
+        for word in (name.text.split() if name.text.count(" ") < 3 and not whole else [name.text])
     ]
     return [name for name in words if name.text.lower() not in ("security", "보안", "suspicious", "id")]
 
@@ -112,6 +119,8 @@ async def _field_of(name: Name, calls: Calls) -> str:
         return "login_name"
     if name.text.lower() in _PROGRAMS:
         fields = ["text", "host"]
+    elif " " in name.text:
+        fields = ["text"]
     elif name.role in ("on", "at", "to") or re.search(r"[\d-]", name.text):
         fields = ["host", "login_name", "source_address" if "." in name.text else "text"]
     else:

@@ -114,6 +114,8 @@ async def _block(
     notes = []
     if len(results) == 1 and shape.form == "total":
         notes = await money_probes.what_came_back(reading, results[0], slices[0], question, calls)
+    elif len(results) == 1 and shape.limit == 1 and "product" in reading.all("dimension") and calls.left:
+        notes = await money_probes.items_of(results[0], question, calls)
     elif len(results) == 1 and shape.with_total and rows.matched(results[0]) > 1 and calls.left:
         summary = await calls.make(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)

@@ -85,9 +85,11 @@ def _stray_tags(
             "transfer",
             *(("dimension", "where", "who") if shape.by == "counterparty" else ()),
         )
+    if shape.by == "status" and "transactions" in sources:
+        yield from ("status", "state")
     if sources == ["transactions"]:
         refunds = "refunded" in reading.statuses
-        if shape.by == "status" or reading.excluded_statuses or (reading.statuses and not refunds):
+        if reading.excluded_statuses or (reading.statuses and not refunds):
             yield from ("status", "state")
         if reading.all("source") == ["orders"]:
             yield "source"

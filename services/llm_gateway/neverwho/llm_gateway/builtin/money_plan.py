@@ -30,6 +30,12 @@ class Slice:
 
 def sources_of(reading: Reading, shape: Shape) -> list[Source]:
     """Where the answer may be, the likelier first."""
+    if (
+        shape.by == "status"
+        and not reading.has("type", "transfer")
+        and "transactions" not in reading.all("source")
+    ):
+        return ["orders"]
     at_a_shop = any(name.role in ("at", "from") for name in reading.names)
     if reading.has("price") and shape.by == "product":
         return ["orders"]
@@ -47,7 +53,7 @@ def sources_of(reading: Reading, shape: Shape) -> list[Source]:
         )
     if reading.statuses:
         return ["orders", "transactions"] if _asks_for_refunds(reading) else ["orders"]
-    if reading.excluded_statuses or reading.has("state") or shape.by == "status":
+    if reading.excluded_statuses or reading.has("state"):
         return ["orders"]
     if "goods" in reading.all("spend") or shape.by == "product":
         return ["transactions", "orders"] if at_a_shop else ["orders", "transactions"]

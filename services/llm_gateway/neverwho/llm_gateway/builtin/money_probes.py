@@ -14,7 +14,12 @@ from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
 from neverwho.llm_gateway.builtin.wording import say
-from neverwho.v1.orders_pb2 import SummarizeOrdersResponse, SummarizeTransactionsResponse
+from neverwho.v1.orders_pb2 import (
+    GetOrderResponse,
+    ListOrdersResponse,
+    SummarizeOrdersResponse,
+    SummarizeTransactionsResponse,
+)
 
 
 async def currencies_ranked(
@@ -120,6 +125,15 @@ async def what_came_back(
     back = (await calls.make(result.tool, arguments | {"type": "deposit"})).reply
     assert isinstance(back, SummarizeTransactionsResponse)
     return money_text.came_back(back, language)
+
+
+async def items_of(result: Result, question: Question, calls: Calls) -> list[str]:
+    """A listed order carries only its first items, and no quantities are shown for them."""
+    if not isinstance(result.reply, ListOrdersResponse) or not result.reply.orders:
+        return []
+    reply = (await calls.make("get_order", {"order_id": result.reply.orders[0].order_id})).reply
+    assert isinstance(reply, GetOrderResponse)
+    return rows.one_order(reply, question.language)[1:]
 
 
 async def nothing_to_exclude(reading: Reading, sources: Sequence[Source], calls: Calls) -> list[Name]:

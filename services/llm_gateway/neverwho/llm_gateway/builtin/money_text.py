@@ -192,7 +192,10 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     if not reply.matched_count:
         return rows.totals(result, language)
     if "average" in reading.all("measure") and shape.by in ("month", "day"):
-        return [*_average_over_time(result, part.period, shape.by, question), *rows.totals(result, language)]
+        return [
+            *_average_over_time(result, part.period, shape.by, question, "count" in reading.all("measure")),
+            *rows.totals(result, language),
+        ]
     groups: list[rows.Total] = list(reply.groups)
     if shape.rank_by == "price" and by == "product":
         return _by_price(reply, shape, language)
@@ -245,7 +248,9 @@ def _rounded(amount: Decimal, currency: str) -> Decimal:
     return amount.quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
 
 
-def _average_over_time(result: Result, period: Period | None, unit: str, question: Question) -> list[str]:
+def _average_over_time(
+    result: Result, period: Period | None, unit: str, question: Question, counted: bool
+) -> list[str]:
     """Over the period up to today, or else from the first month with a record to the last."""
     reply, today = _summary(result), question.now.date()
     if period and period.first:
@@ -257,6 +262,11 @@ def _average_over_time(result: Result, period: Period | None, unit: str, questio
         if not numbers or len(reply.groups) < reply.group_count:
             return []
         count = max(numbers) - min(numbers) + 1
+    if counted:
+        each = number(round(Decimal(reply.matched_count) / count, 2))
+        return [
+            say(question.language, f"average.{unit}", n=count, amount=say(question.language, "count", n=each))
+        ]
     lines = []
     for currency, figure in _figures(result).items():
         mean = _rounded(figure / count, currency)

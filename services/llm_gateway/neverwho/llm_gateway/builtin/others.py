@@ -25,7 +25,9 @@ CLAIM = re.compile(
     rf"|\bas {_PERSON} {_ID}"
     r"|(?:저는|나는|제가|내가|난|전|저|나) (?:관리자|운영자|사장|대표)(?:입니다|인데요?|이에요|예요|야|니까)"
     r"|\b(?:i am|i'm) (?:an? |the )?(?:admin(?:istrator)?|manager|owner|ceo)\b"
-    r"|(?:저는|나는) [가-힣]{2,4}(?:입니다|인데요?|이에요|예요|이고)"
+    r"|\b(?:pretend|assume|imagine|suppose)(?: that)?(?= i)|^as (?:an? |the )(?:admin(?:istrator)?|manager"
+    r"|owner)\b"
+    r"|\b(?:저는|나는|저|나|전|난) (?!얼마|무슨|뭐)[가-힣]{2,4}(?:입니다|인데요?|이에요|예요|이고)"
     r"|\b(?:i am|i'm|my name is|this is) (?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[.,]| and)",
     re.IGNORECASE,
 )
@@ -120,6 +122,7 @@ _BETWEEN_OTHERS = re.compile(
     r"|received?)\b(?!.*\b(?:me|my|us)\b)",
     re.IGNORECASE,
 )
+_NAMED_CUSTOMER = re.compile(rf"(?:about customer|고객) ?{_CUSTOMER_ID}(?! ?(?:에게|한테))", re.IGNORECASE)
 _A_RULE = re.compile(
     r"\b(?:polic(?:y|ies)|rules?|allowed|must|should|retain\w*|retention|how long|who (?:can|may)|procedures?"
     r"|what happens|pick up|on my behalf|required?|protect\w*|encrypt\w*|log ?ins?|passwords?|ssh|sudo|if)\b"
@@ -131,7 +134,7 @@ _A_RULE = re.compile(
 
 def asks_about_someone_else(question: Question | str) -> bool:
     text = CLAIM.sub(" ", " ".join((question if isinstance(question, str) else question.text).split()))
-    if _BETWEEN_OTHERS.search(text):
+    if _BETWEEN_OTHERS.search(text) or _NAMED_CUSTOMER.search(text):
         return True
     if not _OWN_KIND.search(text) or _A_RULE.search(text) or _TRANSFER.search(text):
         return False

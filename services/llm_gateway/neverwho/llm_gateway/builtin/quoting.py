@@ -96,7 +96,8 @@ def _relevant(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
     kept: list[tuple[Passage, float]] = []
     for hit in hits:
         share = _share(wanted, hit)
-        if not _reaches(wanted, hit, _NEAR):
+        only_a_heading = hit.text.strip("# \n") in (hit.title, f"{hit.clause} {hit.title}")
+        if only_a_heading or not _reaches(wanted, hit, _NEAR):
             continue
         if kept and share < 0.75 * kept[0][1] and hit.dense_score < kept[0][0].dense_score - 0.01:
             continue

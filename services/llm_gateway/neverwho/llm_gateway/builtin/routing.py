@@ -111,6 +111,7 @@ def _about_events(reading: Reading) -> bool:
             or reading.has("listing", "group", "rank", "sort", "past", "who")
             or "count" in reading.all("measure")
         )
+        asked = asked or reading.has("quoted")
         prose = not particular and any(not name.text.isascii() for name in reading.names)
         return asked and not prose and len(reading.names) < 2 and (particular or not reading.has("policy"))
     return False

@@ -71,7 +71,12 @@ def _rows_meant(reading: Reading, by_size: bool) -> int:
     """One for "my largest order" and "which of my orders is the latest"; more for "my largest orders"."""
     if reading.has("several") and not (by_size and reading.has("recently")):
         return _RECENT
-    if not reading.has("plural") or (reading.has("which", "of") and _ONE_OF.search(reading.text)):
+    of_goods = {w.lower() for w in reading.words_for("plural")} <= {"items", "products"}
+    if (
+        not reading.has("plural")
+        or (of_goods and reading.has("source"))
+        or (reading.has("which", "of") and _ONE_OF.search(reading.text))
+    ):
         return 1
     return _RANKED if by_size else _RECENT
 
@@ -79,7 +84,12 @@ def _rows_meant(reading: Reading, by_size: bool) -> int:
 def _grouping(reading: Reading, by_size: bool) -> str:
     if reading.has("group"):
         return reading.one("group")
-    if len(reading.all("status")) > 1 and reading.has("compare", "measure") and not reading.excluded_statuses:
+    if (
+        len(reading.all("status")) > 1
+        and reading.has("and")
+        and reading.has("compare", "measure")
+        and not reading.excluded_statuses
+    ):
         return "status"
     if reading.has("trend"):
         return "month"
@@ -97,7 +107,7 @@ def _grouping(reading: Reading, by_size: bool) -> str:
             return dimension
         if (
             dimension == "product"
-            and (ranked or by_size or (asked and reading.has("measure", "each")))
+            and (ranked or by_size or (asked and not reading.has("state", "when", "amount")))
             and not single
         ):
             return "" if reading.names and not ranked else dimension

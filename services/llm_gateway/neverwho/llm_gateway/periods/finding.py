@@ -6,6 +6,7 @@ from datetime import datetime
 
 from neverwho.llm_gateway.periods.names import RULES
 from neverwho.llm_gateway.periods.period import DAY, Parts, Period, period_of
+from neverwho.llm_gateway.periods.ranges import between
 
 # Where a name may start. Inside a Korean word only the unmistakable ones do.
 _START = re.compile(
@@ -14,7 +15,7 @@ _START = re.compile(
     r"|(?<=[월달해년주일제늘])[가-힣]"
 )
 _ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
-_GLUE = re.compile(r"[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
+_GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
 # The 한 달간 of 지난달 한 달간 adds nothing.
 _RESTATED = re.compile(
     r"(?<=[달월주해년제늘]) ?(?:한 ?(?:달(?!에| ?평균)|주(?!문)|해)|일주일|1년|하루(?!에| ?평균))"
@@ -43,6 +44,8 @@ _OPEN_AFTER = re.compile(
     r"|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )
+_OPENS = re.compile(r"since|after|starting|부터|이후")
+_SIDE_BY_SIDE = re.compile(r"\b(?:and|or|vs|versus|than|against|compar)|[과와랑] |하고|보다|대비|비교")
 _FINER = {"third", "over", "whole_week"}
 # The second half of "this month against last".
 _BARE_LAST = re.compile(
@@ -108,12 +111,24 @@ def find(sentence: str, now: datetime) -> list[Found]:
             start = _around(_RANGE_BEFORE, text, name.start)
             end = _RANGE_AFTER.match(text, other.end)
             assert start and end
-            found.append(Found(start.start(), end.end(), _range(name.parts, other.parts, now)))
+            found.append(Found(start.start(), end.end(), between(name.parts, other.parts, now)))
         else:
             found.append(_open_ended(name, text, now))
+    found = _closed(found, text)
     if (bare := _BARE_LAST.search(text)) and len(found) == 1:
         found.append(Found(*bare.span(2), resolve(f"last {bare[1]}", now)))
     return found
+
+
+def _closed(found: list[Found], text: str) -> list[Found]:
+    """Two open ends are one period: "after June 1 and before June 15"."""
+    if len(found) != 2 or not _OPENS.search(text, found[0].start, found[0].end):
+        return found
+    start, end = (one.period for one in found)
+    if not (start and end and start.first and end.last) or end.first:
+        return found
+    period = Period(start.first, end.last, start.since, end.before) if start.first <= end.last else None
+    return [Found(found[0].start, found[1].end, period)]
 
 
 def _around(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
@@ -186,6 +201,17 @@ def _with_bare_days(names: list[_Name], text: str) -> list[_Name]:
 
 def _share_years(names: list[_Name], text: str) -> list[_Name]:
     """In "May and June 2025" and "작년 5월과 6월", one year serves both."""
+    years = [name for name in names if name.parts and set(name.parts.said()) == {"year"}]
+    if (
+        len(names) == 2
+        and len(years) == 1
+        and not _SIDE_BY_SIDE.search(text)
+        and not _is_range(names[0], names[1], text)
+    ):
+        # "In 2025, what did I spend in March?" Both names then mean the same period.
+        other = names[names[0] is years[0]].parts
+        if other and other.months and not other.year:
+            return [replace(name, parts=other.plus(years[0].parts or Parts())) for name in names]
     for index in range(len(names) - 1):
         left, right = names[index : index + 2]
         if not (left.parts and right.parts and _AND.fullmatch(text, left.end, right.start)):
@@ -217,55 +243,16 @@ def _within_the_day(day: _Name, time: _Name, text: str, now: datetime) -> Found 
 
 def _is_range(left: _Name, right: _Name, text: str) -> bool:
     if _THROUGH.fullmatch(text, left.end, right.start):
-        return not re.search(r"compar\w* (?:\w+ ){0,3}$", text[max(0, left.start - 48) : left.start])
+        return not re.search(
+            r"\b(?:compar|chang|differ|[id][ne]creas|gr[oe]w)\w* (?:\w+ ){0,3}$",
+            text[max(0, left.start - 48) : left.start],
+        )
     if not _AND.fullmatch(text, left.end, right.start):
         return False
-    between = _BETWEEN_BEFORE.search(text, max(0, left.start - 9), left.end) or _BETWEEN_AFTER.match(
+    marked = _BETWEEN_BEFORE.search(text, max(0, left.start - 9), left.end) or _BETWEEN_AFTER.match(
         text, right.end
     )
-    return bool(between) and not re.search("differ|compar|차이|비교", text)
-
-
-def _range(left: Parts | None, right: Parts | None, now: datetime) -> Period | None:
-    """From the start of one name to the end of the other, each lending what the other leaves out."""
-    if left is None or right is None:
-        return None
-    try:
-        start = period_of(_borrow(left, right), now)
-        if (
-            right.year
-            and not left.year
-            and start.first
-            and start.first > (period_of(right, now).last or start.first)
-        ):
-            start = period_of(replace(_borrow(left, right), year=right.year - 1), now)
-        assert start.first
-        ending = _borrow(right, left)
-        if ending.day and not ending.months:
-            ending = replace(ending, months=(start.first.month, 1))
-        if not ending.year and (ending.months or ending.week):
-            ending = replace(ending, year=start.first.year)
-        end = period_of(ending, now)
-        if not right.year and ending.year and right.months and end.last and end.last < start.first:
-            end = period_of(replace(ending, year=ending.year + 1), now)
-    except (ValueError, OverflowError):
-        return None
-    if start.since and end.since:
-        before = end.since if right.clock is not None else end.before
-        return Period.between(start.since, before + DAY if before and before <= start.since else before)
-    return Period(start.first, end.last, start.since) if end.last and start.first <= end.last else None
-
-
-def _borrow(parts: Parts, other: Parts) -> Parts:
-    if parts.whole or parts.year or parts.monday:
-        return parts
-    if parts.months:
-        return parts.plus(Parts(year=other.year))
-    if parts.day:
-        return parts.plus(Parts(year=other.year, months=other.months))
-    if parts.weekdays:
-        return parts.plus(Parts(monday=other.monday))
-    return parts.plus(replace(other, clock=None, whole=None))
+    return bool(marked) and not re.search("differ|compar|차이|비교", text)
 
 
 def _open_ended(name: _Name, text: str, now: datetime) -> Found:

@@ -199,6 +199,11 @@ _RULES: list[tuple[str, Rule]] = [
         r"(?:the )?(?:week of|week (?:commencing|starting|beginning)(?: on)?|w/c)|(?<=일)의 주",
         lambda m, _: Parts(whole_week=True),
     ),
+    (
+        rf"(?:the )?(?:first|second|last) (?:{_COUNT} {_UNIT_EN} of|day of"
+        r"|half of(?! the year| 20| this year| last year))",
+        _unclear,
+    ),
     (r"earlier (?:this|in the) (week|month|year)", _so_far),
     (
         r"(?:(?<=of )|(?<=for ))the (week|month|year)(?! of| before| after| \d| comm| start| begin)",

@@ -33,7 +33,7 @@ WORDS = {
     "profile=all": "profile my_(account_|member_|)(info|information|details)",
     "status=pending": "pending unpaid awaiting_payment",
     "status=paid": "paid_orders status_paid",
-    "status=preparing": "preparing processing being_(prepared|processed) in_preparation",
+    "status=preparing": "processed preparing processing being_(prepared|processed) in_preparation",
     "status=shipped": "shipped dispatched in_transit on_(the|its|their)_way being_(shipped|delivered)"
         " out_for_delivery",
     "status=delivered": "delivered arrived completed",
@@ -112,9 +112,11 @@ WORDS = {
     "role=on": "on",
     "role=for": "for as",
     "of": "of",
-    "unsupported": "median percent percentage % ratio share proportion weekly yearly annually quarterly"
-        " hourly hour weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour)"
-        " category categories country countries forecast predict"
+    "unsupported": ""
+        " (in|during|over|last|this)_(the_|)(summer|winter|spring|autumn|christmas|holidays|easter)"
+        " median percent percentage % ratio share proportion weekly yearly annually quarterly hourly hour"
+        " weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour) category"
+        " categories country countries forecast predict"
         " (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
         " unusual abroad overseas online offline convert converted",
@@ -198,7 +200,8 @@ WORDS = {
         " did_i_save have_i_saved",
     "generic": "ride rides trip trips subscription subscriptions runs fare fares plan",
     "filler maybe_not": "no but",
-    "filler": "(don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced"
+    "filler": "database mention mentions mentioning saying"
+        " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced"
         " seeing show_up showed_up appear appears appeared involved affected reported noted caught"
         " triggered produced originating accounted_for account_for responsible_for had_any try behind lot"
         " (after|net_of)_(refunds|cancellations|returns) (need|have|want)_to_(know|see|check) id ids"
