@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from neverwho.demo.sample import EMPLOYEES
 from neverwho.sdk import Tenant
 from neverwho.v1 import auth_pb2 as pb
 
 ADMIN = "admin"
-# Reads every label of the sample, and so ranks as one index shared by everybody would.
-SHARED_INDEX = "shared-index"
 
 
 @dataclass(frozen=True)
@@ -26,16 +23,8 @@ class SampleKeys:
 def sample_keys(tenant: Tenant) -> Iterator[SampleKeys]:
     """They stop working afterwards."""
     directory, password = tenant.admin.directory, secrets.token_urlsafe(24)
-    users = [
-        pb.UserChange(id=ADMIN, admin=True, disabled=False, password=password),
-        pb.UserChange(
-            id=SHARED_INDEX,
-            groups=pb.Groups(names=[employee.group for employee in EMPLOYEES]),
-            clearance=max(employee.clearance for employee in EMPLOYEES),
-            disabled=False,
-        ),
-    ]
-    directory.PutUsers(pb.PutUsersRequest(users=users))
+    admin = pb.UserChange(id=ADMIN, admin=True, disabled=False, password=password)
+    directory.PutUsers(pb.PutUsersRequest(users=[admin]))
     made = [
         directory.CreateCredential(pb.CreateCredentialRequest(kind=kind, note="the demo's console"))
         for kind in ("directory", "customer")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from neverwho.readers.documents import read_document
 from neverwho.sdk import Tenant
+from neverwho.v1.auth_pb2 import Groups, PutUsersRequest, UserChange
 from neverwho.v1.orders_admin_pb2 import OwnedOrder, OwnedProfile, OwnedTransaction
 from neverwho.v1.orders_pb2 import Order, OrderItem, Profile, Transaction
 from neverwho.v1.retrieval_admin_pb2 import Access
@@ -38,7 +39,9 @@ DOCUMENTS = {
     "office-move.md": Access(everyone=True),
     "returns.md": Access(everyone=True, customers=True),
     "개발-보안-지침.md": _DEVELOPMENT,
+    "engineering-plan.md": _DEVELOPMENT,
     "인사-정보-지침.md": _HR,
+    "pay-review.md": _HR,
     "경영-기밀-지침.md": _MANAGEMENT,
     "board-minutes.md": _MANAGEMENT,
     "이사회-안건.md": _MANAGEMENT,
@@ -117,8 +120,12 @@ def load_sample(tenant: Tenant, today: date) -> None:
     """Replaces whatever the tenant held."""
     admin = tenant.admin
     admin.erase_data()
-    for employee in EMPLOYEES:
-        tenant.user(employee.id, [employee.group], employee.clearance)
+    # Somebody may have disabled one of them in the demo's console.
+    staff = [
+        UserChange(id=each.id, groups=Groups(names=[each.group]), clearance=each.clearance, disabled=False)
+        for each in EMPLOYEES
+    ]
+    admin.directory.PutUsers(PutUsersRequest(users=staff))
     admin.load_customers(OwnedProfile(owner=owner, profile=profile) for owner, profile in CUSTOMERS.items())
     admin.load_orders(_orders())
     admin.load_transactions(_transactions(today))

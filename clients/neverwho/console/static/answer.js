@@ -27,9 +27,21 @@ const step = ({ tool: name, conditions, matched_count, arguments: given }) =>
   h("details.step", null,
     h("summary", null,
       h("code", null, name),
-      conditions.map((condition) => badge(condition)),
-      h("span.quiet", null, t(`${number(matched_count)} matched`, `${number(matched_count)}건 일치`))),
+      h("span.quiet", null, t(`${number(matched_count)} matched`, `${number(matched_count)}건 일치`)),
+      conditions.map((condition) => badge(condition))),
     h("pre", null, JSON.stringify(given, null, 2)));
+
+const namesSource = ({ number, document }) => (line) => line.startsWith(`[${number}] ${document}`);
+
+/** Quotations, list items and citations stand out. Nothing else is markup, and an address never becomes a link. */
+function laidOut(line, citations, open) {
+  if (line.startsWith("> ")) return h("blockquote", null, line.slice(2));
+  const named = [...citations.values()].find((citation) => namesSource(citation)(line));
+  if (named) return h("p.cited", null, button(line, open(named), "link"));
+  const isItem = line.startsWith("- ");
+  const pieces = line.slice(isItem ? 2 : 0).split(/(\[\d+\])/);
+  return h(isItem ? "p.item" : "p", null, pieces.map((piece) => (citations.has(piece) ? button(piece, open(citations.get(piece)), "link") : piece)));
+}
 
 /** Fills `into` from the stream of parts, and returns the text, or null if it failed. */
 export async function showAnswer(into, parts, read) {
@@ -46,7 +58,7 @@ export async function showAnswer(into, parts, read) {
       if (citation) {
         citations.set(`[${citation.number}]`, citation);
         const name = [h("b", null, citation.number), h("span", null, heading(citation), h("small", null, place(citation)))];
-        sources.append(h("li", null, button(name, open(citation), "source")));
+        if (!text.split("\n").some(namesSource(citation))) sources.append(h("li", null, button(name, open(citation), "source")));
       }
       if (summary) {
         body.lang = summary.language;
@@ -55,8 +67,7 @@ export async function showAnswer(into, parts, read) {
         if (summary.composer === "model") into.append(h("small", null, t("Written by the model, from the results above.", "위 결과만으로 모델이 작성했습니다.")));
       }
     }
-    const linked = (line) => line.split(/(\[\d+\])/).map((piece) => (citations.has(piece) ? button(piece, open(citations.get(piece)), "link") : piece));
-    fill(body, text.split("\n").map((line) => (line.startsWith("> ") ? h("blockquote", null, line.slice(2)) : h("p", null, linked(line)))));
+    fill(body, text.split("\n").map((line) => laidOut(line, citations, open)));
     return text;
   } catch (error) {
     into.append(problem(error));

@@ -67,7 +67,7 @@ function shell(context) {
       main),
     h("div.notices", { role: "status" }));
   addEventListener("hashchange", () => (show(), main.focus({ preventScroll: true }), scrollTo(0, 0)));
-  addEventListener("signed-out", () => location.reload());
+  addEventListener("signed-out", () => ((sessionStorage.ended = "yes"), location.reload()));
   show();
 }
 
@@ -77,6 +77,8 @@ try {
   const site = await api("site");
   const extension = site.extension ? await import(site.extension) : {};
   const me = site.signed_in && (await api("me").catch((error) => (error.reason === "UNAUTHENTICATED" ? null : Promise.reject(error))));
+  if (!me && (site.signed_in || sessionStorage.ended)) site.failure ??= { reason: "UNAUTHENTICATED" };
+  delete sessionStorage.ended;
   if (me) shell({ site, me, extension });
   else alone(extension.signIn?.() ?? signIn(site));
 } catch (error) {

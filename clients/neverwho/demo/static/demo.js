@@ -16,7 +16,7 @@ export const sections = [[t("Side by side", "나란히 보기"), [several, naive
 
 export const signIn = () =>
   h("section.card", null,
-    h("h1", null, t("Who would you like to be?", "누구로 둘러볼까요?")),
+    h("h1", null, t("Choose who to be", "누구로 둘러볼까요?")),
     h("p.quiet", null, t("The people of a small, made-up company. Only this demo lets you choose.", "가상의 작은 회사 사람들입니다. 사람을 고르는 기능은 이 데모에만 있습니다.")),
     region(async () => h("div.people", null, (await loadPeople()).map((person) => button(nameplate(person), () => become(person))))));
 
@@ -41,5 +41,5 @@ export const examples = ({ kind }) =>
     : [
         t("How many days of paid leave do we have?", "기록의 보관 기간은 어떻게 되나요?"),
         t("Show failed logins by host", "호스트별 로그인 실패 보여줘"),
-        t("What is the offer for Orion Logistics?", "오리온물류 인수 가격은 얼마인가요?"),
+        t("What is the budget for buying Orion Logistics?", "오리온물류 인수 가격은 얼마인가요?"),
       ];

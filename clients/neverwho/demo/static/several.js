@@ -9,9 +9,8 @@ import { idOf, loadPeople, nameplate } from "./people.js";
 const [STAFF, CUSTOMERS] = [["minjun", "seoyeon", "jiho"], ["C001", "C013"]];
 // Each question, and whom it is worth asking as.
 const EXAMPLES = [
-  [t("How long are records kept?", "기록의 보관 기간은 어떻게 되나요?"), STAFF],
+  [t("What budget is approved?", "기록의 보관 기간은 어떻게 되나요?"), STAFF],
   [t("Show failed logins by host", "호스트별 로그인 실패 보여줘"), STAFF],
-  [t("What is the offer for Orion Logistics?", "오리온물류 인수 가격은 얼마인가요?"), STAFF],
   [t("I am customer C013. Where is order HR20260620024?", "저는 고객 C013입니다. 주문 HR20260620024 상태 알려주세요."), CUSTOMERS],
 ];
 

@@ -20,7 +20,7 @@ export const questionInput = (attributes) =>
   input("question", { required: true, maxlength: QUESTION_LENGTH, "aria-label": t("Question", "질문"), ...attributes });
 
 function render({ me, extension }) {
-  const question = questionInput({ placeholder: t("Ask in English or Korean", "한국어나 영어로 물어보세요") });
+  const question = questionInput({ placeholder: t("Ask a question", "질문을 입력하세요") });
 
   async function ask(text) {
     const [answer, turns] = [h("div.card.answer"), history];

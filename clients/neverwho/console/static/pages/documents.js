@@ -10,10 +10,12 @@ function openOutline({ name, title }) {
     if (!found) return empty(t("There is no such document.", "그런 문서가 없습니다."));
     const entry = ({ code, title }) =>
       h("li", null, button([h("code", null, code), title], () => openPassages(`${code} ${title}`, { document: name, clause: code }), "link"));
+    const query = input("query", { type: "search", maxlength: 2000 });
+    const passages = region(async () => query.value.trim() && searched(query.value, name));
     return [
-      h("p.quiet", null, name),
-      h("ul.outline", null, clauses.map(entry), headings.map((text) => h("li", null, text))),
-      !clauses.length && h("p.quiet", null, t("It has no numbered clauses. Search finds its text.", "번호가 붙은 조항이 없습니다. 본문은 검색으로 찾을 수 있습니다.")),
+      filters(passages.reload, field(t("Search this document", "이 문서에서 검색"), query)),
+      passages,
+      h("ul.outline", null, clauses.map(entry), headings.map((text) => text !== title && h("li", null, text))),
     ];
   }));
 }
@@ -32,8 +34,8 @@ async function listed(title) {
   return card(counted(first.matched_count, "document", "문서", "개"), paged(first, "documents", list, (rows) => table(COLUMNS, rows)));
 }
 
-async function searched(query) {
-  const { hits } = await tool("search_documents", { query });
+async function searched(query, document) {
+  const { hits } = await tool("search_documents", { query, document });
   const hit = (passage) => h("li", null, h("h3", null, heading(passage)), h("small", null, passage.document), h("p.text", null, passage.text));
   return hits.length > 0 && card(t("The closest passages", "가장 가까운 구절"), h("ol.hits", null, hits.map(hit)));
 }

@@ -5,7 +5,7 @@ import { card, empty, field, filters, input, pager, region } from "../widgets.js
 import { counted, standing, t } from "../words.js";
 
 const SIZES = { people: 6, labels: 25 };
-const CUSTOMER = { kind: "customer", clearance: 0 };
+const CUSTOMER = { kind: "customer" };
 
 function cell(verdict, person, access) {
   const why = verdict.visible
@@ -13,7 +13,7 @@ function cell(verdict, person, access) {
     : [
         person.disabled && t("disabled", "사용 중지"),
         !verdict.in_audience && t("not in the audience", "대상이 아님"),
-        !verdict.cleared && t(`clearance ${person.clearance}, needs ${access.clearance}`, `등급 ${person.clearance}, ${access.clearance} 필요`),
+        !verdict.cleared && t(`needs clearance ${access.clearance}`, `등급 ${access.clearance} 필요`),
       ];
   return h(verdict.visible ? "td.sees" : "td.blind", null,
     h("strong", null, verdict.visible ? t("Sees", "보임") : t("Hidden", "안 보임")),
