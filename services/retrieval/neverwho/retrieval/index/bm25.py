@@ -9,7 +9,7 @@ import numpy as np
 
 from neverwho.retrieval.index.best import offer
 from neverwho.retrieval.index.codec import KEY_BITS
-from neverwho.retrieval.index.compiled import Native, inline, routine
+from neverwho.retrieval.index.compiled import Native, inline, integer, routine
 from neverwho.retrieval.index.layout import (
     OFFSET_BITS,
     OFFSET_MASK,
@@ -61,7 +61,7 @@ def _find_runs(table: Native, terms: Native, runs: Native, frequencies: Native) 
             filled += 1
             frequencies[term] += run.stop - run.first
             if segment.alive:
-                for posting in range(np.int64(run.first), np.int64(run.stop)):
+                for posting in range(integer(run.first), integer(run.stop)):
                     frequencies[term] -= pointer(segment.alive, np.uint8)[_posting(segment, posting)[0]] == 0
     return filled
 
@@ -105,7 +105,7 @@ def score_all(
             later = runs[i + _AHEAD]
             prefetch(table[later.segment].postings + POSTING_BYTES * later.first)
             prefetch(table[later.segment].lengths)
-        number = np.int64(runs[i].segment)
+        number = integer(runs[i].segment)
         out = address_of(scores) + 4 * starts[number]
         _add_run(table[number], runs[i], weights[runs[i].term], base, slope, out)
         if i + 1 == found or runs[i + 1].segment != number:

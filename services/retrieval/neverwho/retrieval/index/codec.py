@@ -6,8 +6,8 @@ An entry is, little-endian:
     record   int8[width] codes, float32 scale, float32 bias
     terms    for each, in order of key: uint8 count, uint40 key
 
-With centre c, `codes * scale` is the rotated x - c, and `bias` is c.(x - c). So for a query q,
-q.x = (q - c).(x - c) + bias + q.c, and only the first, smallest part is estimated.
+With centre c, `codes * scale` is the rotated x - c, and `bias` is c.(x - c). So for a query q and any s,
+q.x = (q - s c).(x - c) + s bias + q.c, and only the first part is estimated.
 """
 
 import struct
@@ -16,7 +16,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neverwho.retrieval.index.compiled import Native, inline, kernel, routine
+from neverwho.retrieval.index.compiled import Native, inline, integer, kernel, routine
 from neverwho.retrieval.index.machine import address_of, pointer
 from neverwho.retrieval.index.rotation import BLOCK, rotate, rotate_back, shuffles
 
@@ -71,7 +71,8 @@ class Codec:
     def vectors(self, records: NDArray[np.int64]) -> NDArray[np.float32]:
         """The vectors that the records at these addresses stand for. The caller keeps the records alive."""
         vectors = np.empty((len(records), self.dimensions), np.float32)
-        _decode(records, self.centre, self.rounds, vectors)
+        if len(records):
+            _decode(records, self.centre, self.rounds, vectors)
         return vectors
 
 
@@ -103,17 +104,19 @@ def _encode(vector: Native, centre: Native, rounds: Native, record: Native) -> N
     for i in range(len(vector)):
         bias += centre[i] * (np.float64(vector[i]) - centre[i])
     tail = factors(address_of(record), rounds.shape[1])
-    tail[0] = quantise(rotate(vector, centre, rounds), np.int64(127), record)
+    tail[0] = quantise(rotate(vector, centre, 1.0, rounds), integer(127), record)
     tail[1] = bias
 
 
 @kernel
 def _decode(records: Native, centre: Native, rounds: Native, vectors: Native) -> None:
-    width = rounds.shape[1]
-    values = np.empty(width, np.float64)
-    for row in range(len(records)):
+    width, count = rounds.shape[1], len(records)
+    values = np.empty(width * count, np.float32)
+    for row in range(count):
+        codes, scale = pointer(records[row], np.int8), factors(records[row], width)[0]
         for i in range(width):
-            values[i] = pointer(records[row], np.int8)[i] * factors(records[row], width)[0]
-        offset = rotate_back(values, rounds)
+            values[np.uint64(i * count + row)] = np.float32(codes[i]) * scale
+    offsets = rotate_back(values, rounds)
+    for row in range(count):
         for i in range(len(centre)):
-            vectors[row, i] = offset[i] + centre[i]
+            vectors[row, i] = offsets[np.uint64(i * count + row)] + centre[i]

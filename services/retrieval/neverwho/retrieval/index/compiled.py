@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 
 # A value that exists only inside compiled code: a pointer, a vector register, a number of fixed width.
 Native: TypeAlias = Any
+# Widens to int64. Around a literal, it stops numba from compiling the callee once more for that value.
+integer = cast(Callable[[Native], int], np.int64)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _jit: Any = numba.njit

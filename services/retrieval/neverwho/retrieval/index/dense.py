@@ -1,4 +1,4 @@
-"""Dense search: shortlist by shared signs, then score the shortlist in int8."""
+"""Dense search in three stages, each on fewer rows and more bits: signs, sketches, then int8 records."""
 
 import math
 
@@ -8,28 +8,22 @@ from neverwho.retrieval.index.best import offer
 from neverwho.retrieval.index.codec import FACTOR_BYTES, factors, quantise
 from neverwho.retrieval.index.compiled import Native, inline, routine
 from neverwho.retrieval.index.layout import ROW_BITS, ROW_MASK, STRIP, place
-from neverwho.retrieval.index.machine import (
-    LINE,
-    address_of,
-    at_least,
-    count_ones,
-    lowest_one,
-    pointer,
-    prefetch,
-    products,
-    splat,
-    total,
-)
+from neverwho.retrieval.index.machine import LINE, address_of, pointer, prefetch, products, splat, total
 from neverwho.retrieval.index.rotation import rotate
-from neverwho.retrieval.index.signs import GROUP, count_shared
+from neverwho.retrieval.index.selection import highest
+from neverwho.retrieval.index.signs import count_shared
+from neverwho.retrieval.index.sketch import level_sum, sketch_bytes
 
+# How much of the centre is taken off a query. The rest lets the signs stand in for a row's bias.
+CENTRE_SHARE = 0.75
+_SKETCHES_AHEAD = 24
 _RECORDS_AHEAD = 8
 
 
-def plan(size: int, pool: int, width: int, effort: float) -> tuple[int, int]:
-    """How many dimensions to compare, and the least number of rows to score, in a view of `size` rows."""
-    compared = min(160, width // 2 // GROUP * GROUP)
-    return compared, max(pool, int(effort * (4 * pool + 5 * math.sqrt(size))))
+def stage_sizes(size: int, pool: int, effort: float) -> tuple[int, int]:
+    """The least number of rows to keep by signs and by sketches. Recall then holds level as views grow."""
+    by_signs = max(pool, int(effort * (4 * pool + 6 * math.sqrt(size))))
+    return by_signs, 3 * pool + by_signs // 16
 
 
 @routine
@@ -39,7 +33,8 @@ def prepare(vector: Native, centre: Native, rounds: Native, query: Native) -> tu
     for i in range(len(vector)):
         shared += np.float64(vector[i]) * centre[i]
     limit = (2**31 - 1) // (128 * len(query))  # No sum of products overflows.
-    return quantise(rotate(vector, centre, rounds), limit if limit < 32_767 else 32_767, query), shared
+    rotated = rotate(vector, centre, CENTRE_SHARE, rounds)
+    return quantise(rotated, limit if limit < 32_767 else 32_767, query), shared
 
 
 @inline
@@ -54,64 +49,64 @@ def cosine(record: int, query: int, width: int, step: float, shared: float) -> N
         for i in range(block, block + 64, 16):
             sums = sums + products(record + i, query + 2 * i)
     tail = factors(record, width)
-    return np.float32(total(sums) * step * tail[0] + tail[1] + shared)
+    return np.float32(total(sums) * step * tail[0] + CENTRE_SHARE * tail[1] + shared)
 
 
 @routine
-def _reaching(counts: Native, rows: int, floor: int, skip: int) -> int:
-    reached = 0
-    for start in range(0, rows, 64 * skip):
-        reached += count_ones(at_least(counts, start, floor))
-    return reached
-
-
-@routine
-def _cut_off(counts: Native, rows: int, wanted: int) -> tuple[int, int]:
-    """The highest count that `wanted` rows reach, and how many do. A sample only picks where to look first."""
-    floor, skip = np.int64(0), np.int64(13)
-    for bit in range(7, -1, -1):
-        if _reaching(counts, rows, floor | 1 << bit, skip) * skip >= wanted:
-            floor |= 1 << bit
-    skip = np.int64(1)
-    floor += floor == 0
-    reached = _reaching(counts, rows, floor, skip)
-    if reached < wanted:
-        while reached < wanted:
-            floor -= 1
-            reached = _reaching(counts, rows, floor, skip)
-        return floor, reached
-    while floor < 255:
-        higher = _reaching(counts, rows, floor + 1, skip)
-        if higher < wanted:
-            break
-        floor, reached = floor + 1, higher
-    return floor, reached
-
-
-@routine
-def shortlist(table: Native, starts: Native, query: Native, compared: int, wanted: int) -> Native:
+def keep_by_signs(table: Native, starts: Native, query: Native, wanted: int) -> Native:
     """The places of the `wanted` rows that share most signs with the query, and of all that tie with them.
 
     The view holds at least `wanted` live rows.
     """
-    rows = starts[len(table)]
-    counts = np.empty(rows + STRIP, np.uint8)
-    count_shared(table, starts, query, compared, counts)
-    floor, reached = _cut_off(counts, rows, wanted)
-    places = np.empty(reached, np.int64)
-    filled = 0
-    for start in range(0, rows, 64):
-        bits = at_least(counts, start, floor)
-        while bits:
-            places[filled] = start + lowest_one(bits)
-            filled += 1
-            bits &= bits - 1
+    counts = np.empty(starts[len(table)] + STRIP, np.uint8)
+    count_shared(table, starts, query, counts)
+    places = highest(counts, starts[len(table)], wanted)
     number = 0
-    for i in range(reached):
+    for i in range(len(places)):
         while starts[number + 1] <= places[i]:
             number += 1
         places[i] = place(number, places[i] - starts[number])
     return places
+
+
+@inline
+def _sketch_at(table: Native, where: int, width: int) -> Native:
+    return table[where >> ROW_BITS].sketches + (where & ROW_MASK) * sketch_bytes(width)
+
+
+@inline
+def _prefetch_all(address: int, size: int) -> None:
+    for offset in range(0, size - 1, LINE):
+        prefetch(address + offset)
+    prefetch(address + size - 1)
+
+
+@routine
+def keep_by_sketches(table: Native, places: Native, query: Native, step: float, wanted: int) -> Native:
+    """The `wanted` best of more than that many places, graded from 1 to 255, with all that tie."""
+    width, middle = len(query), 0
+    for i in range(width):
+        middle += query[i]
+    estimates = np.empty(len(places), np.float64)
+    low, high = np.inf, -np.inf
+    for i in range(-_SKETCHES_AHEAD, len(places)):
+        if i + _SKETCHES_AHEAD < len(places):
+            _prefetch_all(_sketch_at(table, places[i + _SKETCHES_AHEAD], width), sketch_bytes(width))
+        if i >= 0:
+            sketch = _sketch_at(table, places[i], width)
+            tail = factors(sketch, width // 4)
+            estimate = (level_sum(sketch, address_of(query), width) - 1.5 * middle) * step * tail[0]
+            estimates[i] = estimate = estimate + CENTRE_SHARE * tail[1]
+            low, high = estimate if estimate < low else low, estimate if estimate > high else high
+    grades = np.empty(len(places) + LINE, np.uint8)
+    steps = 254 / (high - low) if high > low else 0.0
+    for i in range(len(places)):
+        grade = (estimates[i] - low) * steps
+        grades[i] = 1 + (np.int32(grade) if grade < 254 else 254)
+    kept = highest(grades, len(places), wanted)
+    for i in range(len(kept)):
+        kept[i] = places[kept[i]]
+    return kept
 
 
 @routine
@@ -119,9 +114,7 @@ def rescore(table: Native, places: Native, query: Native, step: float, shared: f
     width = len(query)
     for i in range(-_RECORDS_AHEAD, len(places)):
         if i + _RECORDS_AHEAD < len(places):
-            later = record_at(table, places[i + _RECORDS_AHEAD], width)
-            for offset in range(0, width + 1, LINE):
-                prefetch(later + offset)
+            _prefetch_all(record_at(table, places[i + _RECORDS_AHEAD], width), width + FACTOR_BYTES)
         if i >= 0:
             where = places[i]
             score = cosine(record_at(table, where, width), address_of(query), width, step, shared)

@@ -16,6 +16,7 @@ SEGMENT = np.dtype(
             "signs",  # The sign bit of every code: see `stride`.
             "stride",  # Bytes from one dimension's bits to the next one's; 0 if the bits lie row by row.
             "alive",  # uint8[rows], 255 or 0; the address is 0 while no row has been removed.
+            "sketches",  # Each row's codes in two bits.
             "records",  # Each row's codes, scale and bias.
             "slots",
             "dictionary",  # uint64: a term's key above the number of its first posting, in order of key.

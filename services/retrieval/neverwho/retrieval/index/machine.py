@@ -21,14 +21,14 @@ _types: Any = types
 _cgutils: Any = cgutils
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Native]] = _numba.intrinsic
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
-_VECTOR = ir.VectorType(_I32, 8)
+_BYTES, _WORDS, _VECTOR = ir.VectorType(_I8, 16), ir.VectorType(_I16, 16), ir.VectorType(_I32, 8)
 
 
 class _LanesType(types.Type):
     """Eight 32-bit lanes, with the operators & | ^ + << >>."""
 
 
-_LANES = _LanesType("Lanes")  # type: ignore[no-untyped-call]
+_LANES = _LanesType("Lanes")
 _numba.register_model(_LanesType)(lambda manager, kind: _numba.models.PrimitiveModel(manager, kind, _VECTOR))
 
 
@@ -114,7 +114,7 @@ def lowest_one(_: Native, bits: Native) -> Native:
 
 @_intrinsic
 def at_least(_: Native, array: Native, start: Native, floor: Native) -> Native:
-    """A bit for each of the 64 unsigned or float values from `array[start]` on: whether it reaches `floor`."""
+    """For 64 unsigned or float values from `array[start]` on, a bit each: whether it reaches `floor`."""
 
     def emit(context: Native, code: Native, signature: Native, args: Native) -> Native:
         data = context.make_array(array)(context, code, args[0]).data
@@ -144,17 +144,31 @@ def splat(_: Native, value: Native) -> Native:
     return _LANES(_types.int32), lambda _c, code, _s, args: _repeat(code, args[0], 8)
 
 
+def _paired_products(code: Native, left: Native, int16s: Native) -> Native:
+    wide = ir.VectorType(_I32, 16)
+    each = code.mul(code.sext(left, wide), code.sext(_load(code, int16s, _WORDS), wide))
+    return code.add(_pick(code, each, [*range(0, 16, 2)]), _pick(code, each, [*range(1, 16, 2)]))
+
+
 @_intrinsic
 def products(_: Native, int8s: Native, int16s: Native) -> Native:
     """The products of sixteen int8 and sixteen int16, added in pairs."""
 
     def emit(_c: Native, code: Native, _s: Native, args: Native) -> Native:
-        wide = ir.VectorType(_I32, 16)
-        left = code.sext(_load(code, args[0], ir.VectorType(_I8, 16)), wide)
-        each = code.mul(left, code.sext(_load(code, args[1], ir.VectorType(_I16, 16)), wide))
-        return code.add(_pick(code, each, [*range(0, 16, 2)]), _pick(code, each, [*range(1, 16, 2)]))
+        return _paired_products(code, _load(code, args[0], _BYTES), args[1])
 
     return _LANES(_types.int64, _types.int64), emit
+
+
+@_intrinsic
+def level_products(_: Native, packed: Native, shift: Native, int16s: Native) -> Native:
+    """Like `products`, for the two bits from `shift` up in each of sixteen bytes."""
+
+    def emit(_c: Native, code: Native, _s: Native, args: Native) -> Native:
+        shifted = code.lshr(code.zext(_load(code, args[0], _BYTES), _WORDS), _repeat(code, args[1], 16))
+        return _paired_products(code, code.and_(shifted, _repeat(code, _I16(3), 16)), args[2])
+
+    return _LANES(_types.int64, _types.int16, _types.int64), emit
 
 
 @_intrinsic

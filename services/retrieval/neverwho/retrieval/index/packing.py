@@ -3,7 +3,7 @@
 import numpy as np
 
 from neverwho.retrieval.index.codec import FACTOR_BYTES, HEADER_BYTES, KEY_BITS, TERM_BYTES
-from neverwho.retrieval.index.compiled import Native, inline, kernel, routine
+from neverwho.retrieval.index.compiled import Native, inline, integer, kernel, routine
 from neverwho.retrieval.index.layout import (
     OFFSET_BITS,
     OFFSET_MASK,
@@ -13,6 +13,7 @@ from neverwho.retrieval.index.layout import (
     home_slot,
 )
 from neverwho.retrieval.index.machine import address_of, at_least, load, pointer, store, word
+from neverwho.retrieval.index.sketch import sketch_bytes, write_sketch
 
 _KEY_MASK = (1 << KEY_BITS) - 1
 
@@ -32,7 +33,7 @@ def _copy_record(target: int, source: int, width: int) -> None:
 
 @inline
 def _key(packed: Native) -> int:
-    return (int(np.int64(packed)) >> OFFSET_BITS) & _KEY_MASK
+    return (integer(packed) >> OFFSET_BITS) & _KEY_MASK
 
 
 @kernel
@@ -85,7 +86,7 @@ def _write_terms(segment: Native, postings: Native, capacity: int) -> None:
             dictionary[free] = key << OFFSET_BITS | number
             free += 1
             previous = key
-        _put(segment.postings + POSTING_BYTES * number, np.int64(postings[number]), POSTING_BYTES)
+        _put(segment.postings + POSTING_BYTES * number, integer(postings[number]), POSTING_BYTES)
     for slot in range(free, capacity):
         dictionary[slot] = _KEY_MASK << OFFSET_BITS | len(postings)
 
@@ -125,8 +126,9 @@ def write_segment(
         entry = address_of(data) + starts[row]
         length = pointer(segment.lengths, np.float32)
         length[row] = (word(entry) >> 32) & 0xFFFFFFFF
-        segment.live_length += np.int64(length[row])
+        segment.live_length += integer(length[row])
         _copy_record(segment.records + row * (width + FACTOR_BYTES), entry + HEADER_BYTES, width)
+        write_sketch(segment.sketches + row * sketch_bytes(width), entry + HEADER_BYTES, width)
     _write_signs(segment, width, np.empty(width + FACTOR_BYTES, np.uint8))
     _write_terms(segment, postings, capacity)
 
@@ -140,7 +142,7 @@ def read_entries(table: Native, postings: int, tag: int, width: int, data: Nativ
     start = 0
     for row in range(segment.rows):
         entry = address_of(data) + start
-        _put(entry, np.int64(pointer(segment.lengths, np.float32)[row]) << 32 | tag, HEADER_BYTES)
+        _put(entry, integer(pointer(segment.lengths, np.float32)[row]) << 32 | tag, HEADER_BYTES)
         _copy_record(entry + HEADER_BYTES, segment.records + row * (width + FACTOR_BYTES), width)
         terms = start + HEADER_BYTES + width + FACTOR_BYTES
         start = terms + ends[row]

@@ -23,23 +23,28 @@ def shuffles(width: int) -> NDArray[np.int64]:
 
 
 @routine
+def _butterflies(low: Native, high: Native) -> None:
+    for i in range(len(low)):
+        low[i], high[i] = low[i] + high[i], low[i] - high[i]
+
+
+@routine
 def _hadamard(values: Native) -> None:
+    """Transform the columns of `values`, taken as `BLOCK` rows. Lengths grow eightfold."""
     half = len(values) // 2
     for _ in range(6):
         for start in range(0, len(values), 2 * half):
-            for offset in range(half):
-                low, high = np.uint64(start + offset), np.uint64(start + offset + half)
-                values[low], values[high] = values[low] + values[high], values[low] - values[high]
+            _butterflies(values[start : start + half], values[start + half : start + 2 * half])
         half //= 2
 
 
 @routine
-def rotate(vector: Native, centre: Native, rounds: Native) -> Native:
-    """The vector's offset from the centre, padded and rotated."""
+def rotate(vector: Native, centre: Native, share: float, rounds: Native) -> Native:
+    """`vector - share * centre`, padded and rotated."""
     width = rounds.shape[1]
     values, spare = np.empty(width, np.float64), np.empty(width, np.float64)
     for i in range(width):
-        values[i] = np.float64(vector[i]) - centre[i] if i < len(vector) else 0.0
+        values[i] = vector[i] - share * centre[i] if i < len(vector) else 0.0
     for turn in range(_ROUNDS):
         for i in range(width):
             spare[i] = values[np.uint64(rounds[turn, i, 0])] * rounds[turn, i, 1] * 0.125
@@ -50,11 +55,15 @@ def rotate(vector: Native, centre: Native, rounds: Native) -> Native:
 
 @routine
 def rotate_back(values: Native, rounds: Native) -> Native:
-    """The padded offset that `rotate` would turn into `values`, which are overwritten."""
-    spare = np.empty(len(values), np.float64)
+    """Undo `rotate` for many vectors at once, given one dimension after another. `values` is overwritten."""
+    spare = np.empty(len(values), values.dtype)
+    count = len(values) // rounds.shape[1]
     for turn in range(_ROUNDS - 1, -1, -1):
         _hadamard(values)
-        for i in range(len(values)):
-            spare[rounds[turn, i, 0]] = values[i] * rounds[turn, i, 1] * 0.125
+        for i in range(rounds.shape[1]):
+            source, target = np.uint64(i * count), np.uint64(rounds[turn, i, 0] * count)
+            factor = np.float32(rounds[turn, i, 1] * 0.125)
+            for j in range(count):
+                spare[target + np.uint64(j)] = values[source + np.uint64(j)] * factor
         values, spare = spare, values
     return values

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neverwho.retrieval.index import best, bm25, dense
-from neverwho.retrieval.index.compiled import Native, kernel
+from neverwho.retrieval.index.compiled import Native, integer, kernel
 from neverwho.retrieval.index.layout import ROW_BITS, ROW_MASK
 from neverwho.retrieval.index.machine import address_of, pointer
 from neverwho.retrieval.index.scope import live_places
@@ -20,7 +20,8 @@ def search(
     terms: Native,
     include: Native,
     scope: tuple[bool, int],
-    limits: tuple[int, int, int],
+    pool: int,
+    stages: tuple[int, int],
 ) -> tuple[Native, Native, int, int, int]:
     """The best rows by cosine, then the best by BM25, each best first, then those in `include`.
 
@@ -28,22 +29,23 @@ def search(
     be there more than once. An empty `vector`, `terms` or `include` skips that part. `pool` is positive.
     """
     size, width = statistics[0], rounds.shape[1]
-    pool, compared, wanted = limits
     named = live_places(table, scope, include) if len(include) else include
     places = np.empty(2 * pool + len(named), np.int64)
-    filled, scanned, rescored, postings = np.int64(0), 0, 0, 0
+    filled, scanned, rescored, postings = integer(0), 0, 0, 0
 
     query = np.empty(width, np.int16)
     step = shared = 0.0
     if len(vector):
         step, shared = dense.prepare(vector, centre, rounds, query)
-        if scope[0] or wanted >= size:
+        if scope[0] or stages[0] >= size:
             shortlist = live_places(table, scope, include[:0])
             scanned = len(shortlist)
         else:
-            shortlist = dense.shortlist(table, starts, query, compared, wanted)
+            shortlist = dense.keep_by_signs(table, starts, query, stages[0])
             scanned = size
         rescored = len(shortlist)
+        if rescored > 2 * stages[1]:
+            shortlist = dense.keep_by_sketches(table, shortlist, query, step, stages[1])
         heap = best.vacancies(pool, -np.inf)
         dense.rescore(table, shortlist, query, step, shared, heap)
         filled = best.drain(heap, places, filled)

@@ -16,7 +16,7 @@ from neverwho.retrieval.index.machine import LINE
 Passage: TypeAlias = tuple[int, int, bytes]  # Document id, passage id, entry.
 
 MAX_ROWS = 32_768  # Bounds the cost of any one removal or merge, however large the label.
-MIN_SLICED_ROWS = 48  # Fewer rows are scanned faster row by row than dimension by dimension.
+MIN_SLICED_ROWS = 32  # Fewer rows are scanned faster row by row than dimension by dimension.
 _OBJECT_BYTES = 500  # The Python objects around a segment's memory.
 
 
@@ -108,6 +108,7 @@ def _build(
     stride = _stride(rows)
     memory, addresses = _allocate(
         signs=codec.width * stride or rows * codec.width // 8,
+        sketches=rows * (codec.width // 4 + FACTOR_BYTES),
         records=rows * (codec.width + FACTOR_BYTES),
         ids=rows * 8,
         documents=rows * 8,
@@ -128,7 +129,7 @@ def _stride(rows: int) -> int:
     if rows < MIN_SLICED_ROWS:
         return 0
     size = -(-rows // 8)
-    if size <= LINE:
+    if size < LINE:
         return size
     lines = -(-size // LINE)
     return LINE * (lines + (lines % 4 == 0))  # A multiple of four would crowd a few sets of the cache.

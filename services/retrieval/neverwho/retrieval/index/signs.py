@@ -1,13 +1,13 @@
 """The first stage of dense search: count, for every row, the signs that it shares with the query.
 
-Only the dimensions in which the query is largest are compared. They carry most of its weight, so a third
-of the dimensions ranks better than a Hamming distance over all. Large segments keep each dimension's signs
-together, and so the other dimensions are never read. Both layouts give the same whole numbers.
+Only the dimensions in which the query is largest are compared, and the largest of those count twice. They
+carry most of its weight, so this ranks better than a Hamming distance over all dimensions. Large segments
+keep each dimension's signs together, and the others are never read. Both layouts give the same counts.
 """
 
 import numpy as np
 
-from neverwho.retrieval.index.compiled import Native, inline, routine
+from neverwho.retrieval.index.compiled import Native, inline, integer, routine
 from neverwho.retrieval.index.layout import STRIP
 from neverwho.retrieval.index.machine import (
     LINE,
@@ -18,33 +18,32 @@ from neverwho.retrieval.index.machine import (
     prefetch,
     splat,
     store,
+    word,
 )
 
-GROUP = 16  # Dimensions are compared in groups of this many, and at most 240 in all: a count is one byte.
-_SEGMENTS_AHEAD = 4
+COMPARED = 160  # At most, and never more than three dimensions in four.
+DOUBLED = 64  # At most, and never more than one in four. With `COMPARED`, it leaves a count in one byte.
+_GROUP = 16  # Both are multiples of this.
+_STRIPS_AHEAD = 4
 
 
 @routine
-def _strongest(query: Native, wanted: int) -> Native:
-    """The `wanted` dimensions of largest size, in ascending order. Ties go to the lower dimension."""
+def _mark_strongest(query: Native, wanted: int, weights: Native) -> None:
+    """Add one to the weights of the `wanted` dimensions of largest size. Ties go to the lower dimension."""
     floor = 0
     for bit in range(14, -1, -1):
-        trial, reached = np.int16(floor | 1 << bit), 0
+        trial, reached = np.int16(floor | 1 << bit), np.int16(0)
         for i in range(len(query)):
-            reached += (query[i] >= trial) | (query[i] <= -trial)
+            reached = np.int16(reached + (np.int16(abs(query[i])) >= trial))
         if reached >= wanted:
-            floor = trial
+            floor |= 1 << bit
     ties = wanted
     for i in range(len(query)):
         ties -= abs(query[i]) > floor
-    chosen = np.empty(wanted + 1, np.int64)
-    filled = 0
     for i in range(len(query)):
         tie = (abs(query[i]) == floor) & (ties > 0)
-        chosen[filled] = i
-        filled += (abs(query[i]) > floor) | tie
+        weights[i] += (abs(query[i]) > floor) | tie
         ties -= tie
-    return chosen
 
 
 @inline
@@ -55,19 +54,16 @@ def _add(a: Native, b: Native, c: Native) -> tuple[Native, Native]:
 
 
 @inline
-def _agreement(strip: int, stride: int, ahead: int, chosen: Native, flips: Native, i: int) -> Native:
-    address = strip + chosen[i] * stride
-    prefetch(address + ahead)
-    return load(address) ^ splat(flips[i])
+def _agreement(source: Native, i: int) -> Native:
+    strip, stride, later_strip, later_stride, chosen, flips = source
+    prefetch(later_strip + chosen[i] * later_stride)
+    return load(strip + chosen[i] * stride) ^ splat(flips[i])
 
 
 @inline
 def _add_four(ones: Native, twos: Native, source: Native, i: int) -> tuple[Native, Native, Native]:
-    strip, stride, ahead, chosen, flips = source
-    a = _agreement(strip, stride, ahead, chosen, flips, i)
-    ones, first = _add(ones, a, _agreement(strip, stride, ahead, chosen, flips, i + 1))
-    a = _agreement(strip, stride, ahead, chosen, flips, i + 2)
-    ones, second = _add(ones, a, _agreement(strip, stride, ahead, chosen, flips, i + 3))
+    ones, first = _add(ones, _agreement(source, i), _agreement(source, i + 1))
+    ones, second = _add(ones, _agreement(source, i + 2), _agreement(source, i + 3))
     twos, carry = _add(twos, first, second)
     return ones, twos, carry
 
@@ -79,11 +75,12 @@ def _swap(low: Native, high: Native, shift: int, mask: int) -> tuple[Native, Nat
 
 
 @routine
-def _count_strip(source: Native, compared: int, out: int, span: int) -> None:
+def _count_strip(source: Native, doubled: int, compared: int, out: int, span: int) -> None:
     """Count for 256 rows at once: b0 to b7 each hold one binary digit of every row's count."""
-    b0 = splat(-1)
-    b1 = b2 = b3 = b4 = b5 = b6 = b7 = splat(0)
-    for i in range(0, compared, GROUP):
+    b0 = b1 = b2 = b3 = b4 = b5 = b6 = b7 = splat(0)
+    for i in range(0, compared, _GROUP):
+        if i == doubled:  # Double the counts so far, and add one.
+            b0, b1, b2, b3, b4, b5, b6, b7 = splat(-1), b0, b1, b2, b3, b4, b5, b6
         b0, b1, first = _add_four(b0, b1, source, i)
         b0, b1, second = _add_four(b0, b1, source, i + 4)
         b2, eights = _add(b2, first, second)
@@ -95,8 +92,8 @@ def _count_strip(source: Native, compared: int, out: int, span: int) -> None:
         b5, carry = b5 ^ carry, b5 & carry
         b6, b7 = b6 ^ carry, b7 | (b6 & carry)
     # Transpose each 8 by 8 square of bits, which turns the digits into bytes.
-    bits, pairs, nibbles = np.int64(0x55555555), np.int64(0x33333333), np.int64(0x0F0F0F0F)
-    one, two, four = np.int64(1), np.int64(2), np.int64(4)
+    bits, pairs, nibbles = integer(0x55555555), integer(0x33333333), integer(0x0F0F0F0F)
+    one, two, four = integer(1), integer(2), integer(4)
     (b0, b1), (b2, b3) = _swap(b0, b1, one, bits), _swap(b2, b3, one, bits)
     (b4, b5), (b6, b7) = _swap(b4, b5, one, bits), _swap(b6, b7, one, bits)
     (b0, b2), (b1, b3) = _swap(b0, b2, two, pairs), _swap(b1, b3, two, pairs)
@@ -109,58 +106,80 @@ def _count_strip(source: Native, compared: int, out: int, span: int) -> None:
         out += span
 
 
-@routine
+@inline
 def _count_rows(signs: int, rows: int, words: int, masks: Native, out: int) -> None:
-    bits = pointer(signs, np.int64)
-    for row in range(rows):
-        count, i = 1, 0
-        while i < 2 * words:
-            count += count_ones((bits[row * words + (i >> 1)] ^ masks[i]) & masks[i + 1])
-            i += 2
-        pointer(out, np.uint8)[row] = count
+    for row in range(0, rows, 2):  # Two rows share the loads of the masks. A surplus count is overwritten.
+        first = second = 1
+        for i in range(words):
+            flip, compared, doubled = masks[3 * i], masks[3 * i + 1], masks[3 * i + 2]
+            if not compared:
+                continue
+            agreed = word(signs + 8 * (row * words + i)) ^ flip
+            first += count_ones(agreed & compared) + count_ones(agreed & doubled)
+            agreed = word(signs + 8 * (row * words + words + i)) ^ flip
+            second += count_ones(agreed & compared) + count_ones(agreed & doubled)
+        pointer(out, np.uint8)[row], pointer(out, np.uint8)[row + 1] = first, second
 
 
 @routine
-def count_shared(table: Native, starts: Native, query: Native, compared: int, counts: Native) -> None:
-    """Set `counts[starts[segment] + row]` to one more than the signs shared, or to 0 for a removed row.
+def count_shared(table: Native, starts: Native, query: Native, counts: Native) -> None:
+    """Set `counts[starts[segment] + row]` to one more than the row's count, or to 0 for a removed row.
 
-    `counts` has a strip of slack, and the line after the last row is zeroed.
+    `counts` has a strip of slack.
     """
-    chosen = _strongest(query, compared)
-    words = len(query) // 64
-    flips, masks = np.empty(compared, np.int32), np.empty(2 * words, np.int64)
-    for i in range(2 * words):
-        masks[i] = 0
-    for i in range(compared):
-        flips[i] = -1 if query[chosen[i]] >= 0 else 0
-        masks[2 * (chosen[i] >> 6)] |= (flips[i] & 1) << (chosen[i] & 63)
-        masks[2 * (chosen[i] >> 6) + 1] |= 1 << (chosen[i] & 63)
-    _count_segments(table, starts, chosen, flips, masks, counts)
-    for i in range(LINE):
-        counts[starts[len(table)] + i] = 0
+    width = len(query)
+    doubled = width // 4 if width // 4 < DOUBLED else DOUBLED
+    compared = 3 * width // 4 if 3 * width // 4 < COMPARED else COMPARED
+    weights, masks = np.empty(width, np.int64), np.empty(3 * width // 64, np.int64)
+    for i in range(width):
+        weights[i] = masks[3 * i // 64] = 0
+    _mark_strongest(query, doubled, weights)
+    _mark_strongest(query, compared, weights)
+    chosen, flips = np.empty(compared, np.int64), np.empty(compared, np.int32)
+    twice, once = 0, doubled
+    for i in range(width):
+        if weights[i]:
+            at = twice if weights[i] == 2 else once
+            twice, once = twice + (weights[i] == 2), once + (weights[i] == 1)
+            chosen[at], flips[at] = i, -1 if query[i] >= 0 else 0
+            masks[3 * (i >> 6)] |= (flips[at] & 1) << (i & 63)
+            masks[3 * (i >> 6) + 1] |= 1 << (i & 63)
+            masks[3 * (i >> 6) + 2] |= (weights[i] - 1) << (i & 63)
+    _count_segments(table, starts, chosen, flips, doubled, masks, counts)
+
+
+@inline
+def _next_strip(table: Native, number: int, row: int) -> tuple[int, int]:
+    if row + STRIP < table[number].rows:
+        return number, row + STRIP
+    return (number + 1, 0) if number + 1 < len(table) else (number, row)
 
 
 @routine
 def _count_segments(
-    table: Native, starts: Native, chosen: Native, flips: Native, masks: Native, counts: Native
+    table: Native, starts: Native, chosen: Native, flips: Native, doubled: int, masks: Native, counts: Native
 ) -> None:
     dimensions, flipped = pointer(address_of(chosen), np.int64), pointer(address_of(flips), np.int32)
-    words = len(masks) // 2
+    words = len(masks) // 3
+    ahead = ahead_row = integer(0)  # The segment and the row that are being fetched.
+    for _ in range(_STRIPS_AHEAD):
+        ahead, ahead_row = _next_strip(table, ahead, ahead_row)
     for number in range(len(table)):
         segment = table[number]
         out = address_of(counts) + starts[number]
-        if number + _SEGMENTS_AHEAD < len(table):
-            later = table[number + _SEGMENTS_AHEAD]
-            if later.stride < LINE // 2:
-                for offset in range(0, (later.rows + 7) * words * 8, LINE):
+        for first in range(0, segment.rows, STRIP):
+            later = table[ahead]
+            if not later.stride:
+                for offset in range(0, later.rows * words * 8, LINE):
                     prefetch(later.signs + offset)
-        if segment.stride:
-            for first in range(0, segment.rows, STRIP):
-                rows = STRIP if first + STRIP < segment.rows else segment.rows - first
-                source = (segment.signs + first // 8, segment.stride, np.int64(2 * LINE), dimensions, flipped)
-                _count_strip(source, len(flips), out + first, (rows + 7) // 8)
-        else:
-            _count_rows(segment.signs, segment.rows, words, pointer(address_of(masks), np.int64), out)
+            rows = STRIP if first + STRIP < segment.rows else segment.rows - first
+            if segment.stride:
+                strip, later_strip = segment.signs + first // 8, later.signs + ahead_row // 8
+                source = (strip, segment.stride, later_strip, later.stride, dimensions, flipped)
+                _count_strip(source, doubled, len(flips), out + first, (rows + 7) // 8)
+            else:
+                _count_rows(segment.signs, rows, words, pointer(address_of(masks), np.int64), out)
+            ahead, ahead_row = _next_strip(table, ahead, ahead_row)
         if segment.alive:
             for row in range(segment.rows):
                 pointer(out, np.uint8)[row] &= pointer(segment.alive, np.uint8)[row]

@@ -23,7 +23,7 @@ class Work(NamedTuple):
     """What a search did, counted in live rows."""
 
     scanned: int  # Rows that dense search considered.
-    rescored: int  # Those of them that it scored in int8.
+    rescored: int  # Those of them that it scored on more than their signs.
     postings: int
 
 
@@ -121,6 +121,7 @@ class View:
             np.array(term_keys(terms), bm25.TERM) if terms else _NO_TERMS,
             np.array(sorted(include), np.int64) if len(include) else _NO_IDS,
             (document is not None, int(document or 0)),
-            (pool, *dense.plan(self.size, pool, codec.width, effort)),
+            pool,
+            dense.stage_sizes(self.size, pool, effort),
         )
         return found, scores, Work(scanned, rescored, postings)
