@@ -41,7 +41,7 @@ for name in ("access", "keys"):
     ((decorator, cls),) = re.findall(r"^@(dataclass.*)\nclass (\w+)", text, re.M)
     path.write_text(f"{text.replace(f'@{decorator}', '')}\n{cls} = dataclass(frozen=True)({cls})\n")
 END
-"$bin/mutmut" run > run.log || { tail -n 40 run.log; exit 1; }
+PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 "$bin/mutmut" run > run.log || { tail -n 40 run.log; exit 1; }
 "$bin/mutmut" results --all true | awk '{ count[$2]++ } END { for (state in count) print count[state], state }'
 for mutant in $("$bin/mutmut" results | cut -d: -f1); do
     "$bin/mutmut" show "$mutant" | grep -E '^(#|[-+] )'

@@ -18,6 +18,7 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 from numpy.typing import NDArray
 
+from neverwho.common.errors import SetupError
 from neverwho.retrieval.embedder import DEFAULT_MODEL, Vector, load_embedder
 
 SIZE = 100_000
@@ -45,7 +46,7 @@ _SENTENCE = re.compile(r"(?<=\. )[A-Z][a-z]+(?: [\w,'-]+){4,14}(?=\. )")
 _MARKUP = re.compile(r":[a-z:]{1,20}:(?=`)|\b[A-Z]<|^=[a-z]+\d?|[`*<>|]", re.MULTILINE)
 
 
-class CorpusError(Exception):
+class CorpusError(SetupError):
     """There is too little text for the size asked."""
 
 

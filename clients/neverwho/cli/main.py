@@ -40,6 +40,7 @@ COMMANDS = {
     "restore": ("backup", "restore", "Replace all stored data with a backup's."),
     "doctor": ("doctor", "doctor", "Check a stack, and say how to mend what is wrong."),
     "secrets": ("secrets", "secrets", "Make and rotate a deployed stack's secrets."),
+    "bench": ("bench", "bench", "Measure speed against Qdrant, pgvector and the usual stack."),
     "serve": ("serve", "serve", "Run one service in the foreground."),
     "migrate": ("serve", "migrate", "Create or upgrade the database's schemas and roles."),
 }

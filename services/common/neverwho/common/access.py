@@ -6,6 +6,7 @@ audience is an overlap of two sets, here and in SQL alike.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from neverwho.common.errors import Refusal
 from neverwho.common.principal import Principal
@@ -21,6 +22,7 @@ def _named(groups: Iterable[str], users: Iterable[str]) -> set[str]:
     return {_GROUP + group for group in groups} | {_USER + user for user in users}
 
 
+@lru_cache(maxsize=1024)
 def members_of(principal: Principal) -> frozenset[str]:
     """What the principal counts as. An outside customer is never a user or in a group."""
     if principal.kind == "customer":

@@ -1,12 +1,11 @@
 """Writes the audit trail. A reply leaves only after its record is committed."""
 
 import asyncio
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from neverwho.common.api import rule_of
@@ -19,26 +18,33 @@ _INSERT = """
         $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::text[])"""
 
 
+class _Audited(NamedTuple):
+    name: str
+    is_list: bool
+    has_presence: bool
+    # For a message: its own audited fields.
+    within: "tuple[_Audited, ...]"
+
+
 @cache
-def _audited(descriptor: Descriptor) -> tuple[FieldDescriptor, ...]:
+def _audited(descriptor: Descriptor) -> tuple[_Audited, ...]:
+    """The fields that the protos mark as audited, and no others."""
     return tuple(
-        field
+        _Audited(field.name, field.is_repeated, field.has_presence, within)
         for field in descriptor.fields
-        if rule_of(field).audited or (field.message_type and _audited(field.message_type))
+        if (within := _audited(field.message_type) if field.message_type else ()) or rule_of(field).audited
     )
 
 
-def _details(message: Any) -> Iterator[str]:
-    """The fields that the protos mark as audited, and no others."""
-    for field in _audited(message.DESCRIPTOR):
-        value = getattr(message, field.name)
-        if not (message.HasField(field.name) if field.has_presence else value):
-            continue
-        for item in value if field.is_repeated else (value,):
-            if field.message_type:
-                yield from _details(item)
-            else:
-                yield f"{field.name}={item}".replace("\n", " ")
+def _add_details(message: Any, fields: tuple[_Audited, ...], details: list[str]) -> None:
+    for name, is_list, has_presence, within in fields:
+        value = getattr(message, name)
+        if message.HasField(name) if has_presence else value:
+            for item in value if is_list else (value,):
+                if within:
+                    _add_details(item, within, details)
+                else:
+                    details.append(f"{name}={item}".replace("\n", " "))
 
 
 def _count(reply: Any) -> int:
@@ -56,7 +62,10 @@ class Trail:
 
     async def record(self, call: Call, outcome: str, request: Message | None, reply: Message | None) -> None:
         who = call.verified
-        details = [line for message in (request, reply) if message is not None for line in _details(message)]
+        details: list[str] = []
+        for message in (request, reply):
+            if message is not None:
+                _add_details(message, _audited(message.DESCRIPTOR), details)
         row = (
             # A token that is not ours names no tenant that we could trust.
             who.tenant if who else call.claimed_tenant or DEFAULT_TENANT,

@@ -95,11 +95,12 @@ class _Search:
         query, order = self._request.query, self._request.ranking or "hybrid"
         if self._vector is None:
             self._vector = self._model.embedder.embed_query(query)
+        terms = self._model.analyser.query_terms(query)
         candidates = view.candidates(
             None if order == "keyword" else self._vector,
-            self._model.analyser.query_terms(query),
+            terms,
             ranking.POOL,
             document=document,
             include=pinned,
         )
-        return ranking.shortlist(candidates, self._k, order, pinned)
+        return ranking.shortlist(candidates, self._k, order, pinned, len(terms))
