@@ -34,6 +34,9 @@ PINNED_PLANS = {
     "enable_mergejoin": "off",
     "enable_hashjoin": "off",
     "enable_memoize": "off",
+    "enable_material": "off",
+    "enable_sort": "off",
+    "enable_incremental_sort": "off",
     "max_parallel_workers_per_gather": "0",
 }
 

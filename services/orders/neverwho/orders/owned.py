@@ -53,7 +53,7 @@ def month_of(query: Query, column: str, zone: str) -> str:
 
 def totals_and_groups(query: Query, totals: str, groups: str | None, order: str, page: Page) -> str:
     """One statement for the totals and a page of groups, whose rows have `group_count` above zero."""
-    select = f"(SELECT *, 0 AS group_count FROM ({totals}) totals ORDER BY currency)"
+    select = f"(SELECT *, 0 AS group_count FROM ({totals}) totals)"
     if groups is None:
         return select
     return f"""{select} UNION ALL (
@@ -63,4 +63,6 @@ def totals_and_groups(query: Query, totals: str, groups: str | None, order: str,
 
 def split_groups(rows: list[Row]) -> tuple[list[Row], list[Row], int]:
     groups = [row for row in rows if row["group_count"]]
-    return [row for row in rows if not row["group_count"]], groups, groups[0]["group_count"] if groups else 0
+    # Sorted in SQL, the totals would have two plans, and statistics that hidden rows move would choose.
+    totals = sorted((row for row in rows if not row["group_count"]), key=lambda row: row["currency"])
+    return totals, groups, groups[0]["group_count"] if groups else 0
