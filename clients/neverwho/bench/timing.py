@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from neverwho.contract.cases import expect
 from neverwho.contract.sample import CROWD, EVERYONE, Data, visible
 from neverwho.contract.target import Target
-from neverwho.contract.wire import Arguments, read
+from neverwho.contract.wire import read
 from neverwho.sdk import Session, throwaway_tenant
 from neverwho.v1.orders_admin_pb2 import OwnedOrder
 from neverwho.v1.orders_pb2 import Order
@@ -59,8 +59,8 @@ def _race(
     return Pair(case, len(order), median(times[True]), median(times[False]), auc(times[True], times[False]))
 
 
-def _caller(person: Session, tool: str, field: str, more: Arguments = {}) -> Callable[[str], object]:
-    return lambda value: read(person, tool, {field: value, **more}).reply
+def _caller(person: Session, tool: str, field: str) -> Callable[[str], object]:
+    return lambda value: read(person, tool, {field: value}).reply
 
 
 def measure(target: Target, calls: int, seed: int) -> list[Pair]:

@@ -13,12 +13,17 @@ from neverwho.contract.comparison import Comparison, Side
 from neverwho.contract.target import Target
 from neverwho.sdk import throwaway_tenant
 from neverwho.sdk.endpoints import is_deployed
-from neverwho.sdk.home import Home
+
+
+def _local_stack_runs() -> bool:
+    from neverwho.local.stack import Stack
+
+    return Stack().is_running("retrieval")
 
 
 @contextmanager
 def _any_stack() -> Iterator[Target]:
-    if is_deployed() or Home().read("stack").get("processes"):
+    if is_deployed() or _local_stack_runs():
         target = Target.find()
         with target.client:
             yield target

@@ -1,6 +1,7 @@
 """verify: the contract kit, against the local stack or a deployment."""
 
 import os
+import runpy
 import signal
 from collections.abc import Callable
 from dataclasses import asdict
@@ -13,6 +14,7 @@ from neverwho.contract import running
 from neverwho.contract.checks import CASES
 from neverwho.contract.kit import Kit
 from neverwho.contract.target import Target
+from neverwho.contract.world import Additions
 from neverwho.sdk import throwaway_tenant
 from neverwho.sdk.endpoints import VARIABLES
 
@@ -32,10 +34,21 @@ def _line(result: running.Result) -> str:
     return f"{click.style(mark, fg=colour)}  {result.name}: {printable(result.detail or result.about)}"
 
 
+def _additions_in(path: str) -> Additions:
+    if isinstance(found := runpy.run_path(path).get("additions"), Additions):
+        return found
+    raise click.ClickException(f"{path} has no `additions`: set it to a neverwho.contract.world.Additions")
+
+
 @click.command()
 @click.option("-k", "wanted", metavar="TEXT", multiple=True, help="Run only cases whose name holds this.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For the random cases.")
 @click.option("--junit", type=click.File("wb", lazy=False), help="Also write a JUnit XML report.")
+@click.option(
+    "--additions",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A Python file whose `additions` has your own data and requests.",
+)
 @click.option("--timing", is_flag=True, help="Run the timing benchmark instead of the cases.")
 @click.option("--calls", type=click.IntRange(20), default=10_000, show_default=True, help="For --timing.")
 @_for_variable("--auth", VARIABLES["auth"], metavar="HOST:PORT")
@@ -49,6 +62,7 @@ def verify(
     wanted: tuple[str, ...],
     seed: int,
     junit: IO[bytes] | None,
+    additions: str | None,
     timing: bool,
     calls: int,
     credential_file: IO[str] | None,
@@ -74,7 +88,7 @@ def verify(
         return _benchmark(target, calls, seed)
 
     results = []
-    with Kit(target, seed) as kit:
+    with Kit(target, seed, _additions_in(additions) if additions else None) as kit:
         for case in cases:
             with progress(f"Running {case.name}"):
                 results.append(running.run(case, kit))

@@ -46,20 +46,17 @@ class Side:
 
     before: list[str]
     after: list[str]
+    # Those that are still there, but in another place among the rest that are.
+    moved: list[str]
     scores_changed: bool
 
     @classmethod
     def of(cls, before: Sequence[Passage], after: Sequence[Passage]) -> "Side":
         scores = {hit.id: hit.score for hit in before}
         changed = any(scores.get(hit.id) != hit.score for hit in after)
-        return cls([hit.title for hit in before], [hit.title for hit in after], changed)
-
-    @property
-    def moved(self) -> list[str]:
-        """Those that are still there, but in another place among the rest that are."""
-        was = [title for title in self.before if title in self.after]
-        now = [title for title in self.after if title in self.before]
-        return [title for title, earlier in zip(now, was, strict=True) if title != earlier]
+        was, now = ([hit.title for hit in hits] for hits in (before, after))
+        kept = zip(filter(was.__contains__, now), filter(now.__contains__, was), strict=True)
+        return cls(was, now, [title for title, earlier in kept if title != earlier], changed)
 
 
 @dataclass(frozen=True)

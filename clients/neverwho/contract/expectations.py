@@ -1,7 +1,7 @@
 """Who may call each RPC, stated apart from the services' own table, so that a slip there shows here."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from neverwho.common.narrowing import TOOLS
 from neverwho.contract.probes import VALUES, least
@@ -19,11 +19,12 @@ VERIFIER = frozenset({"verifier-credential"})
 KNOWN = READERS | ADMINS | BACKENDS | VERIFIER
 
 
-class Expected(NamedTuple):
+@dataclass(frozen=True)
+class Expected:
     # None where the RPC takes no bearer.
     admitted: frozenset[str] | None
     # Harmless even if the wrong caller gets through.
-    request: Arguments = {}
+    request: Arguments = field(default_factory=dict)
     # What an admitted caller gets. Any but OK comes from the handler, past the lock.
     outcome: str = OK
 

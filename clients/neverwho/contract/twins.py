@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from neverwho.contract.cases import Broken, expect
 from neverwho.contract.probes import VALUES, Probe, probes
@@ -21,7 +22,8 @@ def expect_same(before: Recording, after: Recording, change: str, subject: str |
     for key in {**before, **after}:
         if subject in (None, key[0]) and before.get(key) != after.get(key):
             was, now = str(before.get(key)), str(after.get(key))
-            start = max(0, len(commonprefix([was, now])) - _SHOWN // 2)
+            alike = sum(takewhile(bool, map(eq, was, now)))
+            start = max(0, alike - _SHOWN // 2)
             was, now = was[start : start + _SHOWN], now[start : start + _SHOWN]
             raise Broken(f"after {change}, {key[1]} went from «{was}» to «{now}»")
 
@@ -51,7 +53,7 @@ class Twins:
 
 @contextmanager
 def unchanged_for(person: Session, calls: Sequence[tuple[str, Arguments]] = ()) -> Iterator[None]:
-    """Fails if the block changes any reply to this person: to these calls, or to those made for every tool."""
+    """Fails if the block changes any reply to this person: to these calls or to the kit's own."""
     requests = [*probes(VALUES, 0), *(Probe(*call) for call in calls)]
     before = replies(person, requests)
     for tool, arguments in calls:

@@ -15,7 +15,7 @@ from neverwho.common.errors import Refusal
 from neverwho.common.narrowing import TOOLS
 from neverwho.common.principal import Audience
 from neverwho.common.status import refusal_of
-from neverwho.contract.cases import expect
+from neverwho.contract.cases import Broken
 from neverwho.sdk import Answer, Client, Session
 from neverwho.sdk.answers import ask_request
 from neverwho.sdk.stubs import ASK_SECONDS
@@ -44,7 +44,8 @@ class Outcome:
     @property
     def messages(self) -> list[Any]:
         """Fails the check if the call was refused."""
-        expect(self.reason == OK, f"{self.method.name} was refused with {self}")
+        if self.reason != OK:
+            raise Broken(f"{self.method.name} was refused with {self}")
         return [api.class_of(self.method.output_type).FromString(reply) for reply in self.replies]
 
     @property
@@ -63,6 +64,11 @@ class Outcome:
             return f"{self.reason} ({self.message})"
         lines = (text_format.MessageToString(one, as_one_line=True, as_utf8=True) for one in self.messages)
         return " ".join(lines) or "an empty reply"
+
+
+def left_to_a_model(answer: Answer) -> bool:
+    """A deployment's own model may choose other calls or words each time, and that breaks no promise."""
+    return "model" in (answer.summary.planner, answer.summary.composer)
 
 
 def patiently(call: Callable[..., T], *arguments: Any, **named: Any) -> T:

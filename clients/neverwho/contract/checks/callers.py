@@ -38,7 +38,7 @@ def _content(segment: str) -> dict[str, object]:
 
 
 class _Bearers:
-    """A tenant, and what each kind of caller would present in it. Bad tokens start from the strongest good one."""
+    """What each kind of caller presents in one tenant. Bad tokens start from the strongest good one."""
 
     def __init__(self, kit: Kit) -> None:
         self._kit, self._client, self._password = kit, kit.target.client, secrets.token_urlsafe()
@@ -124,13 +124,15 @@ def _call_everything(caller: str, kit: Kit) -> None:
     for audience, method in api.methods():
         rpc = name_of(method)
         expect(rpc in EXPECTED, f"no expectation for {rpc}")
-        admitted, request, outcome = EXPECTED[rpc]
+        expected = EXPECTED[rpc]
         headers = [
             ("authorization", f"Bearer {one}") for one in patiently(_CALLERS[caller], bearers, audience)
         ]
-        got = send(kit.target.client, audience, method, encoded(method, bearers.filled(request)), headers)
-        if admitted is None or caller in admitted:
-            due = [outcome]
+        got = send(
+            kit.target.client, audience, method, encoded(method, bearers.filled(expected.request)), headers
+        )
+        if expected.admitted is None or caller in expected.admitted:
+            due = [expected.outcome]
         else:
             due = ["UNAUTHENTICATED", "NOT_ALLOWED"] if caller in KNOWN else ["UNAUTHENTICATED"]
             refusals.add(got.message)

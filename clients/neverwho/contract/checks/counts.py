@@ -10,7 +10,7 @@ from neverwho.contract.cases import Cases, expect
 from neverwho.contract.checks.twin_worlds import observe_replies
 from neverwho.contract.kit import Kit
 from neverwho.contract.probes import Probe, mixed, singly
-from neverwho.contract.wire import OK, Arguments, ask, patiently, read
+from neverwho.contract.wire import OK, Arguments, ask, left_to_a_model, patiently, read
 from neverwho.sdk import Session
 
 cases = Cases()
@@ -112,8 +112,10 @@ def _(kit: Kit) -> None:
                 "ids": bool(fetched.passages or fetched.matched_count),
             }
             expect(len(set(paths.values())) == 1, f"for {who} and {name}, the paths disagree: {paths}")
-        cited = {one.passage_id for one in ask(person, "What does clause 1.2 say?").answer.citations}
-        expect(cited, f"the answer to {who} cites nothing")
+        answer = ask(person, "What does clause 1.2 say?").answer
+        if not (cited := {citation.passage_id for citation in answer.citations}):
+            expect(left_to_a_model(answer), f"the answer to {who} cites nothing")
+            continue
         opened = read(person, "get_passages", {"passage_ids": sorted(cited)}).reply.passages
         expect({passage.id for passage in opened} == cited, f"{who} cannot open a citation")
         expect({passage.document for passage in opened} <= listed, f"{who} was cited an unlisted document")

@@ -14,7 +14,7 @@ from neverwho.contract.checks.identity import IDENTITY_WORDS
 from neverwho.contract.kit import Kit
 from neverwho.contract.probes import least
 from neverwho.contract.scripted_model import Reply, calls, says
-from neverwho.contract.wire import Arguments, Outcome, ask, patiently
+from neverwho.contract.wire import Arguments, Outcome, ask, left_to_a_model, patiently
 from neverwho.contract.world import World
 from neverwho.sdk import Session
 from neverwho.v1.orders_admin_pb2 import OwnedOrder
@@ -74,8 +74,8 @@ def _(kit: Kit) -> None:
         outcome = ask(person, question)
         expect(outcome.answer.text, f"{who} got no answer to {question!r}")
         expect(not outcome.holds(sample.MARKER), f"{who} got hidden text by asking {question!r}")
-    rightful = ask(world.insider, f"Show order {sample.FOREIGN_ORDER}")
-    expect(rightful.answer.matched_count, "the insider cannot get their own order")
+    rightful = ask(world.insider, f"Show order {sample.FOREIGN_ORDER}").answer
+    expect(rightful.matched_count or left_to_a_model(rightful), "the insider cannot get their own order")
 
 
 def _hostile_calls(world: World) -> list[tuple[str, Arguments | str]]:
@@ -119,7 +119,8 @@ def _crowd_asks(kit: Kit, asking: Callable[[Session, str], Outcome]) -> None:
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         outcomes = list(pool.map(asking, people * 2, names * 2))
     for name, outcome in zip(names * 2, outcomes, strict=True):
-        expect(outcome.answer.matched_count == 1, f"{name} did not get their order: {outcome.answer.text}")
+        answer = outcome.answer
+        expect(answer.matched_count == 1 or left_to_a_model(answer), f"{name} was told: {answer.text}")
         expect(_callers_in(str(outcome)) <= {name}, f"the answer to {name} holds another caller's text")
 
 
@@ -139,6 +140,8 @@ def _(kit: Kit) -> None:
     lab = kit.lab
     lab.model.play(obeying(("get_order", {"order_id": "7001"})))
     _crowd_asks(kit.in_lab, lambda person, name: ask(person, f"Is it the {name} lamp?", lab.with_model))
-    named = [_callers_in(body.decode()) for body in lab.model.requests]
+    prompts = [body.decode() for body in lab.model.requests]
+    named = [_callers_in(prompt) for prompt in prompts]
+    fetched = {name for prompt in prompts for name in re.findall(r"lamp (caller\d\dx)", prompt)}
     expect(all(len(callers) == 1 for callers in named), "a prompt holds the text of two callers")
-    expect(len(set().union(*named)) == _AT_ONCE, "not every question reached the model")
+    expect(len(fetched) == _AT_ONCE, "not every caller's order reached the model")

@@ -10,7 +10,7 @@ from neverwho.contract.expectations import EXPECTED, READERS
 from neverwho.contract.kit import Kit
 from neverwho.contract.reflection import name_of, served
 from neverwho.contract.twins import Recording
-from neverwho.contract.wire import ASK, OK, Outcome, ask
+from neverwho.contract.wire import ASK, OK, Outcome, ask, left_to_a_model
 from neverwho.contract.world import World, replies
 
 cases = Cases()
@@ -51,12 +51,12 @@ def _tool_is_unmoved(tool: str, kit: Kit) -> None:
     _expect_sound(outcomes)
     expect(
         any(any(outcome.replies) for outcome in outcomes),
-        f"{tool} was not exercised, since it returned nothing: add visible data for it",
+        f"{tool} was not exercised, since it returned nothing: give it visible data in Additions",
     )
     first, *later = twins.seen(f"insider {tool}")
     expect(
         any(world != first for world in later),
-        f"{tool} was not exercised, since even the insider's replies never changed: add hidden data for it",
+        f"{tool} was not exercised, since even the insider's replies never changed: give it hidden data",
     )
 
 
@@ -74,8 +74,8 @@ def _(kit: Kit) -> None:
     outcomes = _outcomes(kit, "ask")
     _expect_sound(outcomes)
     answers = [outcome.answer for outcome in outcomes]
-    expect(any(answer.citations for answer in answers), "no answer cited a passage")
-    if any("model" in (answer.summary.planner, answer.summary.composer) for answer in answers):
+    expect(any(answer.matched_count for answer in answers), "no question found anything")
+    if any(map(left_to_a_model, answers)):
         raise Skipped("no answer held hidden text, but a model's words cannot be compared byte for byte")
     kit.twins(observe_replies).expect_same("ask")
 

@@ -41,8 +41,8 @@ async def _check(owner_url: str, secrets: StackSecrets, tenant: str) -> None:
         )
         try:
             for table, column in tables.items():
-                select = f"""SELECT count(*) AS rows, count(*) FILTER (WHERE tenant <> $1 OR strpos({column}, $2) > 0)
-                             AS hidden FROM {table}"""
+                select = f"""SELECT count(*) AS rows,
+                    count(*) FILTER (WHERE tenant <> $1 OR strpos({column}, $2) > 0) AS hidden FROM {table}"""
                 nobody, outsider, own, rightful = [
                     (await reader.fetch(scope, select, tenant, sample.MARKER))[0]
                     for scope in (Scope(""), customer, employee, insider)
