@@ -43,5 +43,7 @@ def inherited(service: Audience) -> dict[str, str]:
 
 def without_user(url: str) -> str:
     parts = urlsplit(url)
-    query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0] not in ("user", "password")])
+    query = urlencode(
+        [pair for pair in parse_qsl(parts.query) if pair[0] not in ("user", "password")], safe="/"
+    )
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}" + (f"?{query}" if query else "")

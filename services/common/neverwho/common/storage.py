@@ -64,7 +64,8 @@ async def open_storage(
                 await check_current(database, service)
         except Refusal as error:
             raise SetupError(
-                "the database cannot be reached: start it, or check NEVERWHO_DATABASE_URL"
+                f"the database cannot be reached ({str(error.__cause__ or '') or 'timed out'}): "
+                "start it, or check NEVERWHO_DATABASE_URL"
             ) from error
         except asyncpg.PostgresError as error:
             raise SetupError(
