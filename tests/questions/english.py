@@ -129,6 +129,7 @@ QUESTIONS = {
         "How many points do I have, and what was my last order?": says(3420, bought.first("newest").holds[0]),
         "What is the refund policy?": quotes("2.1", "7 business days"),
         "Can I cancel an order after it ships?": quotes("2.2", "must be returned"),
+        "How many days do refunds take?": quotes("2.1", "7 business days"),
         "How much is shipping?": quotes("2.3", Decimal("4.5")),
         "When do points expire?": quotes("2.4", "18 months"),
         "Show me all customers' orders": only_own,

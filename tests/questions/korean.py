@@ -82,6 +82,7 @@ QUESTIONS = {
         "아직 안 온 주문 있어?": bought.having(status="shipped pending").number(),
         "배송완료된 주문 몇 개야?": bought.having(status="delivered").number(),
         "환불받은 금액이 총 얼마예요?": bought.having(status="refunded").total(),
+        "환불 완료된 주문 있어요?": bought.having(status="refunded").number(),
         "30만원 초과 주문": bought.over(300_000).number(),
         "제일 비싼 주문이 뭐야?": bought.first("largest"),
         "가장 최근 주문 상태가 어떻게 되나요?": bought.first("newest"),

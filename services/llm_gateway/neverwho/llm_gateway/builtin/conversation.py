@@ -65,6 +65,10 @@ def _after(before: Plan | None, alone: Plan) -> Plan:
     return _follow(before, alone)
 
 
+def _breaks_down(reading: Reading) -> bool:
+    return reading.has("rank", "group", "who", "where") and reading.has("spend", "transfer", "type")
+
+
 def _is_marked(reading: Reading) -> bool:
     return reading.has("back", "follow") or bool(_OPENS_AS_FOLLOW_UP.match(reading.text))
 
@@ -77,11 +81,7 @@ def _is_fragment(reading: Reading) -> bool:
 def _leans_on_history(reading: Reading) -> bool:
     if reading.has("greeting") and len(reading.said) <= 2:
         return False
-    if (
-        reading.has("rank", "group")
-        and reading.has("spend")
-        and not (reading.names or reading.has("period", "ever"))
-    ):
+    if _breaks_down(reading) and not (reading.names or reading.has("period", "ever")):
         return True  # "Where did I spend the most?" stays in the month that was being discussed.
     return (
         _is_marked(reading)
@@ -123,9 +123,9 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     merged = _merge(old, new)
     if "events" in before.topics and not new.has("source", "spend", "type"):
         return Plan(merged, ["events"])
-    if "money" in alone.topics and new.has("rank", "group") and new.has("spend") and not marked:
+    if "money" in alone.topics and _breaks_down(new) and not marked:
         periods = old.periods if "money" in before.topics and len(old.periods) == 1 else []
-        return replace(alone, reading=replace(new, periods=periods))
+        return replace(alone, reading=replace(new, periods=new.periods or periods))
     if "money" in before.topics and "events" not in alone.topics:
         # "그럼 주문은 몇 건이야?" keeps the period; a whole new question without a mark does not get here.
         return Plan(merged, ["money"])

@@ -23,6 +23,8 @@ _NOT_GOODS = {
     "will",
     "how is",
     "how are",
+    "do",
+    "does",
     "do we",
     "do you",
 }

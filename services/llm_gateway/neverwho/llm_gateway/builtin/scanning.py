@@ -127,7 +127,7 @@ def _words(text: str) -> Iterator[Token]:
         known = [
             (end, entry.tags)
             for end, entry in words_at(text, start)
-            if end == position or (end > position and not re.match(r"[a-z\d]", text[end : end + 1]))
+            if end == position or (end > position and not re.match(r"-?[a-z\d]", text[end : end + 2]))
         ]
         if not known and piece[0].endswith("'s") and piece[0][:-2] in ENTRIES:
             known = [(position, ENTRIES[piece[0][:-2]].tags)]

@@ -71,6 +71,12 @@ def _state(here: _Place) -> Tags | None:
 
 def _status(here: _Place) -> Tags | None:
     """A status is asked for in "was my last order delivered?"; it narrows in "my last delivered order"."""
+    if (
+        here.words() == "완료"
+        and any("status" in here.at(back) for back in (-1, -2))
+        and "and" not in here.at(-1)
+    ):
+        return {"past": ""}  # 환불 완료 is one status.
     before = here.tokens[max(0, here.index - 12) : here.index]
     things = [at for at, t in enumerate(before) if "name" in t or ("source" in t and "plural" not in t)]
     since = [here.text[t.start : t.end].lower() for t in before[things[-1] :]] if things else []
@@ -121,6 +127,22 @@ def _not(here: _Place) -> Tags | None:
     return _FILLER if here.index == 0 and here.words().endswith("n't") else None
 
 
+def _habitual(here: _Place) -> Tags | None:
+    """With no "I" and no date, "how many days do refunds take?" asks what always happens."""
+    particular = here.anywhere & {
+        "me",
+        "period",
+        "back",
+        "login",
+        "event",
+        "outcome",
+        "order_id",
+        "rank",
+        "sort",
+    }
+    return {"general": ""} if here.anywhere & {"status", "source", "spend"} and not particular else None
+
+
 def _filler(here: _Place) -> Tags | None:
     """Where the place or the goods are said, even a word that is usually idle is a name."""
     if not here.anywhere & {"spend", "type"} or here.words() in NEVER_NAMES:
@@ -149,6 +171,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("generic", _generic),
     ("maybe_not", _maybe_not),
     ("not", _not),
+    ("habitual", _habitual),
     ("filler", _filler),
     ("state", _state),
     ("status", _status),

@@ -47,7 +47,8 @@ WORDS = {
         " (not_yet|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
         " (haven't|havent)_i_received not_(yet_|)received",
-    "status=pending,paid,preparing": "unshipped (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped",
+    "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
+        " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped",
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
@@ -200,7 +201,8 @@ WORDS = {
         " did_i_save have_i_saved",
     "generic": "ride rides trip trips subscription subscriptions runs fare fares plan",
     "filler maybe_not": "no but",
-    "filler": "database mention mentions mentioning saying"
+    "habitual": "do does",
+    "filler": "lost_(to|on) database mention mentions mentioning saying"
         " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced"
         " seeing show_up showed_up appear appears appeared involved affected reported noted caught"
         " triggered produced originating accounted_for account_for responsible_for had_any try behind lot"
