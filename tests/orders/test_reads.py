@@ -181,3 +181,12 @@ def test_any_conditions_agree_with_plain_arithmetic(ann, wanted, group_by):
     for sums in (reply.totals, reply.groups):
         assert sum(Decimal(each.deposits) for each in sums) == sum(row[1] for row in rows if row[1] > 0)
         assert sum(Decimal(each.withdrawals) for each in sums) == -sum(row[1] for row in rows if row[1] < 0)
+
+
+@pytest.mark.parametrize(
+    ("group_sort", "first"), [("amount", "무선 이어폰"), ("count", "Blue Mug"), ("quantity", "Lamp")]
+)
+def test_groups_are_sorted_as_asked(ann, group_sort, first):
+    assert (
+        ann.call("summarize_orders", {"group_by": "product", "group_sort": group_sort}).groups[0].key == first
+    )

@@ -27,7 +27,9 @@ class Expected:
             cites=self.cites or other.cites,
         )
 
-    def faults(self, text, count, clauses, not_applied, tools):
+    def faults(self, answer):
+        text, count, not_applied = answer.text, answer.matched_count, answer.summary.not_applied
+        clauses, tools = [each.clause for each in answer.citations], [step.tool for step in answer.steps]
         faults, rest = [], text
         for wanted in self.holds:
             found = _find(wanted, rest)

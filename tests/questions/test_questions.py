@@ -2,9 +2,7 @@
 
 import pytest
 
-from neverwho.sdk.answers import Answer
-from neverwho.v1.gateway_pb2 import AskRequest, Turn
-from tests.questions import english, korean, loading, world
+from tests.questions import english, korean
 
 CASES = [
     pytest.param(language, person, turns, expected, id=f"{person}: {turns}")
@@ -14,33 +12,10 @@ CASES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def ask(module_tenant):
-    loading.load(module_tenant.admin)
-    sessions = {person: module_tenant.customer(person) for person in (*world.PAYMENTS, *world.ORDERS)}
-    sessions["staff"] = module_tenant.user("staff")
-
-    def ask(person, turns):
-        *earlier, text = turns.split(" >> ")
-        request = AskRequest(
-            question=text, history=[Turn(question=turn) for turn in earlier], today=str(world.TODAY)
-        )
-        return Answer.of(text, sessions[person].gateway.Ask(request))
-
-    return ask
-
-
 @pytest.mark.parametrize(("language", "person", "turns", "expected"), CASES)
 def test_the_answer_is_the_computed_one(ask, language, person, turns, expected):
     answer = ask(person, turns)
-    faults = expected.faults(
-        answer.text,
-        answer.matched_count,
-        [citation.clause for citation in answer.citations],
-        answer.summary.not_applied,
-        [step.tool for step in answer.steps],
-    )
-    assert not faults, answer.text
+    assert not expected.faults(answer), answer.text
     assert answer.summary.language == language
 
 

@@ -57,7 +57,8 @@ def totals_and_groups(query: Query, totals: str, groups: str | None, order: str,
     if groups is None:
         return select
     return f"""{select} UNION ALL (
-        SELECT *, count(*) OVER () FROM ({groups}) groups ORDER BY {order}, key COLLATE "C", currency
+        SELECT *, count(*) OVER () AS group_count FROM ({groups}) groups
+        ORDER BY {order}, key COLLATE "C", currency
         LIMIT {query.bind(page.size)} OFFSET {query.bind(page.offset)})"""
 
 
