@@ -14,11 +14,12 @@ SIZE_OPTIONS = (
     ("grpc.max_metadata_size", LIMITS.metadata_bytes),
     ("grpc.absolute_max_metadata_size", LIMITS.metadata_bytes),
 )
-# These change nothing, so sending one again is safe. A write is never sent again.
+# These change nothing, so sending one again is safe. A write is never sent again. Nor is a stream here:
+# under a retry policy, gRPC leaves one hanging past its deadline if the server dies part-way.
 _REPEATABLE = [
     {"service": method.containing_service.full_name, "method": method.name}
     for _, method in api.methods()
-    if api.tool_option_of(method).name or method.name in ("Ask", "Exchange", "Issue", "IssueAdmin")
+    if api.tool_option_of(method).name or method.name in ("Exchange", "Issue", "IssueAdmin")
 ]
 _RETRY = {
     "maxAttempts": 4,

@@ -25,7 +25,6 @@ from neverwho.common.validation import validate
 _log = logging.getLogger(__name__)
 _REQUEST_ID = re.compile(r"[A-Za-z0-9-]{8,64}")
 _TRACEPARENT = re.compile(r"00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
-_NO_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 
 Context = grpc.aio.ServicerContext[bytes, Message]
 Authenticate = Callable[[Call, Caller], Awaitable[Principal]]
@@ -166,6 +165,4 @@ class Guard:
 
 async def _abort(error: Exception, context: Context) -> NoReturn:
     refusal = _refusal_for(error)
-    # A call that failed further down has been retried there. Retrying here too would multiply the load.
-    pushback = _NO_RETRY if isinstance(error.__cause__, grpc.RpcError) else ()
-    await context.abort(CODES[refusal.reason], refusal.message, (*trailers_of(refusal), *pushback))
+    await context.abort(CODES[refusal.reason], refusal.message, trailers_of(refusal))
