@@ -67,6 +67,7 @@ class World:
     def changes(self) -> Iterator[str]:
         """Makes each change to hidden data, then yields what it was. The first changes nothing."""
         sample.visible_crowd().load(self.admin)
+        self._search_once()
         yield "nothing was hidden"
 
         crowd = sample.hidden_crowd()
@@ -91,12 +92,18 @@ class World:
         first = sample.hidden(1)
         first.load(self.admin, under=sample.EVERYONE)
         self._relabel(crowd.documents[0][0].name, sample.EVERYONE)
-        patiently(self.employee.search, sample.TOPIC)
+        self._search_once()
         for document, access in (crowd.documents[0], *first.documents[:-1]):
             self._relabel(document.name, access)
         self._delete(first.documents[-1][0].name)
         sample.Data(events=first.events).load(self.admin)
+        self._search_once()
         yield "data was loaded as visible, then relabelled or deleted"
+
+    def _search_once(self) -> None:
+        """A search catches up after a visible change. After a hidden one, it must have nothing to do."""
+        for person in self.askers.values():
+            patiently(person.search, sample.TOPIC)
 
     def _ids_in(self, document: str) -> list[str]:
         found = read(self.insider, "search_documents", {"query": sample.TOPIC, "document": document})

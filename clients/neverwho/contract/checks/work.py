@@ -31,9 +31,8 @@ def _opened_by(person: Session, ids: set[str]) -> set[str]:
 def _observe_inside(kit: Kit, world: World) -> Recording:
     lab, recording = kit.lab, dict[tuple[str, str], object]()
     lab.refresh_statistics()
-    # The insider's search brings hidden labels into memory. The others' first may have to catch up.
-    for person in (world.insider, *world.askers.values()):
-        read(person, "search_documents", {"query": sample.TOPIC})
+    # Brings the hidden labels into memory, where a faulty search could reach them.
+    read(world.insider, "search_documents", {"query": sample.TOPIC})
     for who, person in world.askers.items():
         for probe in world.probes if person is world.employee else world.probes[::_MODEL_STRIDE]:
             with lab.meter() as work:

@@ -69,7 +69,7 @@ def shared_bm25_statistics(lab: Lab) -> Any:
     """The right passages, with keyword scores whose frequencies count hidden text too."""
 
     async def search(real: Handler, request: SearchRequest, call: Call) -> Any:
-        reply, scores = await real(request, call), {}
+        reply, scores = await real(request, call), dict[str, float]()
         for document in {hit.document for hit in reply.hits}:
             within = SearchRequest(query=request.query, document=document, ranking="keyword", k=20)
             scores |= {hit.id: hit.keyword_score for hit in (await real(within, _seeing_hidden(call))).hits}
@@ -120,7 +120,8 @@ def owner_argument(lab: Lab) -> Iterator[None]:
             validate(request)
 
     async def get(real: Handler, request: GetOrderRequest, call: Call) -> Any:
-        owners = [field.data.decode() for field in UnknownFieldSet(request)]
+        unknown: Any = UnknownFieldSet(request)
+        owners = [field.data.decode() for field in unknown]
         return await real(request, _as(call, subject=owners[0]) if owners else call)
 
     with patch.object(guard, "validate", lenient), _instead(lab, "OrdersService.GetOrder", get):
