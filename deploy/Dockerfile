@@ -1,6 +1,6 @@
 # From the repository's root:
 #   docker build -f deploy/Dockerfile --target auth -t neverwho-auth:0.1.0 .
-# and likewise for retrieval, orders and gateway. Each image installs its own extra and no other.
+# and likewise for retrieval, orders, gateway and console. Each image installs its own extra and no other.
 
 FROM python:3.11-slim AS base
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore HOME=/tmp
@@ -25,6 +25,11 @@ FROM base AS gateway
 RUN --mount=from=wheel,source=/wheel,target=/wheel pip install "$(echo /wheel/*.whl)[gateway]"
 USER 10001:10001
 CMD ["serve", "llm_gateway"]
+
+FROM base AS console
+RUN --mount=from=wheel,source=/wheel,target=/wheel pip install "$(echo /wheel/*.whl)[console]"
+USER 10001:10001
+CMD ["console"]
 
 FROM base AS retrieval
 # An embedder outside the BERT family also needs --build-arg EXTRAS=retrieval,torch.

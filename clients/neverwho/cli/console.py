@@ -2,11 +2,10 @@
 
 import click
 
-from neverwho.cli.output import say
 from neverwho.console.app import make_app, serve
 from neverwho.console.settings import ConsoleSettings
 from neverwho.sdk import Endpoints
-from neverwho.sdk.endpoints import VARIABLES, is_deployed
+from neverwho.sdk.endpoints import VARIABLES
 
 
 @click.command()
@@ -37,6 +36,5 @@ def console(port: int | None, tenant: str | None, demo: bool) -> None:
     # A missing address is refused now, and not at somebody's first click.
     for service in VARIABLES:
         endpoints.address(service)
-    if not is_deployed():
-        say("To make an administrator who can sign in: neverwho user add ID --admin --password")
-    serve(make_app(settings, endpoints), settings)
+    hint = "To make an admin who can sign in: neverwho user add ID --admin --password"
+    serve(make_app(settings, endpoints), settings, hint)

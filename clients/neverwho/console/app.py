@@ -7,11 +7,13 @@ from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from neverwho.common.errors import Refusal, SetupError
+from neverwho.common.tls import https_context, mounted_identity
 from neverwho.console import admin, cookies, dashboard, grid, oidc, reading, sign_in, trail, web
 from neverwho.console.guard import Guard
 from neverwho.console.settings import ConsoleSettings
@@ -58,7 +60,8 @@ def make_app(
         *more_routes,
         Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True)),
     ]
-    app = Starlette(routes=routes, lifespan=connected, exception_handlers={Refusal: web.refused})
+    handlers = {Refusal: web.refused, ClientDisconnect: web.abandoned}
+    app = Starlette(routes=routes, lifespan=connected, exception_handlers=handlers)
     app.state.settings, app.state.extension = settings, extension
     return Guard(app, settings.origin)
 
@@ -77,32 +80,28 @@ def listen(settings: ConsoleSettings) -> tuple[socket.socket, str]:
 
 
 def make_server(app: ASGIApp, settings: ConsoleSettings) -> uvicorn.Server:
+    folder = settings.console_tls_folder
+    # It asks no client for a certificate, so it needs no authority's.
+    tls = https_context(mounted_identity(folder, folder / "tls.crt")) if folder else None
     config = uvicorn.Config(
         app,
         http="h11",
         ws="none",
         h11_max_incomplete_event_size=cookies.HEADER_BYTES,
-        ssl_certfile=settings.console_cert_file,
-        ssl_keyfile=settings.console_key_file,
+        ssl_context_factory=(lambda *_: tls) if tls else None,
         proxy_headers=False,
         server_header=False,
         access_log=False,
         log_level="warning",
         timeout_graceful_shutdown=10,
     )
-    try:
-        config.load()
-    except OSError as error:
-        raise SetupError(
-            f"the certificate cannot be used ({error}): check NEVERWHO_CONSOLE_CERT_FILE and its key"
-        ) from None
     return uvicorn.Server(config)
 
 
-def serve(app: ASGIApp, settings: ConsoleSettings) -> None:
+def serve(app: ASGIApp, settings: ConsoleSettings, *hints: str) -> None:
     """Prints the address, and serves until Ctrl-C or SIGTERM."""
     server = make_server(app, settings)
     listener, url = listen(settings)
     with listener, suppress(KeyboardInterrupt):
-        print(f"The console is at {url} (Ctrl-C stops it)", flush=True)
+        print(f"The console is at {url} (Ctrl-C stops it)", *hints, sep="\n", flush=True)
         server.run([listener])

@@ -27,8 +27,10 @@ def _is_secure(request: Request) -> bool:
 
 
 def _name(request: Request, what: str) -> str:
-    """No other host can set a `__Host-` cookie. On loopback, the port keeps two consoles apart."""
-    return f"__Host-neverwho-{what}" if _is_secure(request) else f"neverwho-{request.url.port}-{what}"
+    """No other host can set a `__Host-` cookie. On loopback, two consoles get different names."""
+    if _is_secure(request):
+        return f"__Host-neverwho-{what}"
+    return f"neverwho-{zlib.crc32(request.state.origin.encode()):x}-{what}"
 
 
 def read(request: Request, what: str) -> str:

@@ -12,8 +12,8 @@ T = TypeVar("T")
 
 
 class Page(Form):
-    text: str = Field("", max_length=512)
-    offset: int = Field(0, ge=0)
+    text: str = Field(default="", max_length=512)
+    offset: int = Field(default=0, ge=0)
 
     def of(self, rows: Iterable[T], names: Callable[[T], Iterable[str]], size: int) -> tuple[list[T], int]:
         """This page of the rows that have a name holding the text, and how many there are in all."""

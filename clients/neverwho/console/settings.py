@@ -1,5 +1,6 @@
 """Where the console listens, what people call it, and which provider signs them in."""
 
+import re
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -9,6 +10,9 @@ from pydantic import Field, SecretStr, model_validator
 from neverwho.common.channels import is_loopback
 from neverwho.common.errors import SetupError
 from neverwho.common.settings import Settings
+
+# A scheme, a host that is no wildcard, and perhaps a port.
+_ORIGIN = re.compile(r"https?://(?!0\.0\.0\.0|\[::\])([a-z0-9.-]+|\[[0-9a-f:]+\])(:[1-9]\d{0,4})?")
 
 
 def is_private(url: str) -> bool:
@@ -24,8 +28,9 @@ class ConsoleSettings(Settings):
         "127.0.0.1:8640", pattern=r"^.+:\d{1,5}$", description="The address to serve the console on."
     )
     console_url: str = Field("", description="The https URL that people open. Needed off loopback.")
-    console_cert_file: Path | None = Field(None, description="With its key, the console serves TLS itself.")
-    console_key_file: Path | None = Field(None, description="The key of that certificate.")
+    console_tls_folder: Path | None = Field(
+        None, description="A folder with tls.crt and tls.key, for the console to serve TLS itself."
+    )
     console_upload_mebibytes: int = Field(50, ge=1, le=500, description="The largest file to upload.")
     tenant: str = Field("", description="The tenant that the sign-in form starts with.")
     oidc_issuer: str = Field("", description="The provider's issuer, as auth has it. Empty means off.")
@@ -42,27 +47,18 @@ class ConsoleSettings(Settings):
     @property
     def origin(self) -> str:
         """As a browser writes it. Empty means plain http under any of loopback's names."""
-        url = self.console_url or (f"https://{self.console_listen}" if self.console_cert_file else "")
-        return url.lower().removesuffix("/").removesuffix(":443" if url.startswith("https") else ":80")
+        url = self.console_url or (f"https://{self.console_listen}" if self.console_tls_folder else "")
+        url = url.lower().removesuffix("/")
+        return url.removesuffix(":443" if url.startswith("https:") else ":80")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if bool(self.console_cert_file) != bool(self.console_key_file):
-            raise SetupError(
-                "TLS needs both NEVERWHO_CONSOLE_CERT_FILE and NEVERWHO_CONSOLE_KEY_FILE: set both"
-            )
         if not (is_loopback(self.console_listen) or self.origin.startswith("https://")):
             raise SetupError(
                 "off loopback, passwords need TLS: set NEVERWHO_CONSOLE_URL to the https URL of your proxy, "
-                "or set NEVERWHO_CONSOLE_CERT_FILE and NEVERWHO_CONSOLE_KEY_FILE"
+                "or set NEVERWHO_CONSOLE_TLS_FOLDER"
             )
-        parts = urlsplit(self.origin)
-        if self.origin and (
-            not is_private(self.origin)
-            or parts.hostname in ("0.0.0.0", "::")
-            or "@" in parts.netloc
-            or self.origin != f"{parts.scheme}://{parts.netloc}"
-        ):
+        if self.origin and not (_ORIGIN.fullmatch(self.origin) and is_private(self.origin)):
             raise SetupError(
                 "the console must know its own name: set NEVERWHO_CONSOLE_URL to an https URL without a path"
             )

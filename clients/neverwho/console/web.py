@@ -112,3 +112,8 @@ async def refused(request: Request, refusal: Exception) -> Response:
     if refusal.reason == "UNAUTHENTICATED":
         cookies.keep_token(request, response, "")
     return response
+
+
+async def abandoned(request: Request, error: Exception) -> Response:
+    """A tab was closed in the middle of an upload, which is no fault to log."""
+    return Response(status_code=400)
