@@ -5,6 +5,7 @@ import contextlib
 import subprocess
 import sys
 
+import grpc
 import pytest
 
 from neverwho.common.call import Call
@@ -49,7 +50,8 @@ def test_only_a_token_for_the_gateway_is_accepted(world, client):
 
     assert list(ask(me.token("llm_gateway")))[-1].summary.matched_count == 3
     for token in (me.token("auth"), me.token("orders"), world.customer_credential, "x", ""):
-        assert ask(token).code().name == "UNAUTHENTICATED"
+        with pytest.raises(grpc.RpcError, match="UNAUTHENTICATED"):
+            list(ask(token))
 
 
 def test_disabling_a_user_holds_at_the_next_question(tenant):
