@@ -35,7 +35,7 @@ def dense_rows(
     percents: Sequence[int] = VISIBLE_PERCENTS,
     queries: int = 200,
 ) -> Iterator[Row]:
-    """A row for each layout, visible share and peer. A system that never reaches the recall shows its best."""
+    """A row for each layout, visible share and peer. One that never reaches the recall shows its best."""
     for layout in workload.layouts:
         index = workload.index(layout)
         for percent in percents:
@@ -64,7 +64,7 @@ def dense_rows(
 
 
 def _our_ladder(view: View, vectors: Vector) -> Ladder:
-    """The index's best few are ordered by their float vectors, which the service does in its SQL statement."""
+    """The index's best few are ordered by their float vectors, as the service does in SQL."""
 
     def search(effort: float, query: Vector) -> list[int]:
         ids = view.dense(query, _RERANKED, effort=effort).ids

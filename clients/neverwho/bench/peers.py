@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -18,7 +19,6 @@ from neverwho.bench.workload import K, Layout, Workload
 from neverwho.retrieval.analysis import Terms
 from neverwho.retrieval.embedder import Vector
 from neverwho.retrieval.index import bm25
-
 
 _BATCH = 5000
 
@@ -173,22 +173,17 @@ async def _load_pgvector(connection: "asyncpg.Connection[asyncpg.Record]", workl
         *(f"CREATE INDEX ON bench_vectors ({field})" for field in fields),
         "VACUUM ANALYZE bench_vectors",
         "SET hnsw.iterative_scan = relaxed_order; SET hnsw.scan_mem_multiplier = 32",
-        f"SET hnsw.max_scan_tuples = {workload.size}; SET plan_cache_mode = force_generic_plan; SET jit = off",
+        f"SET hnsw.max_scan_tuples = {workload.size}",
+        "SET plan_cache_mode = force_generic_plan; SET jit = off",
     ):
         await connection.execute(statement)
 
 
 def bm25s_search(passages: Sequence[Terms]) -> Callable[[Terms], list[float]]:
-    """bm25s with its numba backend, on these passages alone. The search gives the best scores, on our scale."""
+    """bm25s with its numba backend, on these passages alone. A search gives the best scores."""
     vocabulary: dict[int, int] = {}
-    tokens = [
-        [
-            vocabulary.setdefault(term, len(vocabulary))
-            for term, count in terms.items()
-            for _ in range(int(count))
-        ]
-        for terms in passages
-    ]
+    words = (Counter({term: int(count) for term, count in terms.items()}).elements() for terms in passages)
+    tokens = [[vocabulary.setdefault(word, len(vocabulary)) for word in some] for some in words]
     model = bm25s.BM25(k1=bm25.K1, b=bm25.B, backend="numba")
     model.index((tokens, {str(term): token for term, token in vocabulary.items()}), show_progress=False)
 

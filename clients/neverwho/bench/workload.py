@@ -102,7 +102,7 @@ def _extended(real: Vector, size: int) -> Iterator[Vector]:
 
 
 def _topics(vectors: Vector, members: Numbers) -> Iterator[Numbers]:
-    """Small groups of like passages, like groups in a row: it halves them along their main axis, repeatedly."""
+    """Small groups of like passages, with like groups adjacent: repeated halving along the main axis."""
     if len(members) <= 2 * _DOCUMENT_PASSAGES:
         yield members
         return

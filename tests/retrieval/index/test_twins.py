@@ -66,7 +66,7 @@ def world():
 def documents(world):
     made = [world.document(10) for _ in range(250)]
     # Copies tie in both scores, so that only the id can choose among them.
-    return made + [[world.passage(7, made[0][0].vector, made[0][0].terms) for _ in range(80)]]
+    return [*made, [world.passage(7, made[0][0].vector, made[0][0].terms) for _ in range(80)]]
 
 
 @pytest.fixture(scope="module")
