@@ -9,7 +9,7 @@ from typing import Any
 import grpc
 
 from neverwho.common.channels import call_metadata
-from neverwho.common.status import refusal_of
+from neverwho.common.status import is_refusal, refusal_of
 
 
 class _Attempt:
@@ -18,6 +18,15 @@ class _Attempt:
     def __init__(self, service: str) -> None:
         self._service = service
         self._failure: BaseException | None = None
+        # For a stream of replies, until its first one.
+        self.restarts = 2
+
+    def restart_or_raise(self, error: Any) -> None:
+        """A draining replica drops the calls that it has not begun. Streams only read."""
+        was_dropped = error.code() in (grpc.StatusCode.CANCELLED, grpc.StatusCode.UNAVAILABLE)
+        if not (self.restarts and was_dropped) or is_refusal(error):
+            raise error
+        self.restarts -= 1
 
     def watched(self, requests: Any) -> Iterator[Any]:
         try:
@@ -75,12 +84,18 @@ class BoundChannel(_Bound):
             return start(self.bearer())
 
     def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> Iterator[Any]:
-        call = start(self.bearer())
-        try:
+        while True:
+            call = start(self.bearer())
             with attempt.translated():
-                yield from call
-        finally:
-            call.cancel()
+                try:
+                    for reply in call:
+                        attempt.restarts = 0
+                        yield reply
+                    return
+                except grpc.RpcError as error:
+                    attempt.restart_or_raise(error)
+                finally:
+                    call.cancel()
 
 
 @dataclass(frozen=True)
@@ -92,10 +107,15 @@ class AsyncBoundChannel(_Bound):
             return await start(await self.bearer())
 
     async def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> AsyncIterator[Any]:
-        call = start(await self.bearer())
-        try:
+        while True:
+            call = start(await self.bearer())
             with attempt.translated():
-                async for reply in call:
-                    yield reply
-        finally:
-            call.cancel()
+                try:
+                    async for reply in call:
+                        attempt.restarts = 0
+                        yield reply
+                    return
+                except grpc.RpcError as error:
+                    attempt.restart_or_raise(error)
+                finally:
+                    call.cancel()

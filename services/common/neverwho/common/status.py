@@ -31,6 +31,12 @@ def trailers_of(refusal: Refusal) -> tuple[tuple[str, bytes]]:
     return ((_DETAILS, status.SerializeToString()),)
 
 
+def is_refusal(error: grpc.RpcError) -> bool:
+    """Whether a service sent this, and not gRPC itself."""
+    trailers = cast(tuple[tuple[str, bytes], ...], cast(grpc.Call, error).trailing_metadata() or ())
+    return any(key == _DETAILS for key, _ in trailers)
+
+
 def refusal_of(error: grpc.RpcError, service: str) -> Refusal:
     """The refusal that a service sent or, where none answered, one that says so."""
     call = cast(grpc.Call, error)
