@@ -30,14 +30,14 @@ only_mutate = [
     "neverwho/auth/signing.py",
 ]
 END
-# mutmut passes over decorated classes. These stay dataclasses, through a call after their body.
+# mutmut passes over what is decorated. So caches go, and dataclasses are made by a call after their body.
 "$bin/python" - <<'END'
 import re
 from pathlib import Path
 
 for name in ("access", "keys"):
     path = Path(f"neverwho/common/{name}.py")
-    text = path.read_text()
+    text = re.sub(r"^@lru_cache.*", "", path.read_text(), flags=re.M)
     ((decorator, cls),) = re.findall(r"^@(dataclass.*)\nclass (\w+)", text, re.M)
     path.write_text(f"{text.replace(f'@{decorator}', '')}\n{cls} = dataclass(frozen=True)({cls})\n")
 END

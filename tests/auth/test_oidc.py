@@ -11,8 +11,10 @@ from neverwho.auth.oidc_claims import principal_of
 from neverwho.auth.oidc_keys import FRESH_SECONDS, STALE_SECONDS, ProviderKeys
 from neverwho.auth.oidc_settings import OidcSettings
 from neverwho.sdk import AsyncClient, Client, Refusal, SetupError
+from neverwho.sdk.endpoints import VARIABLES
 from neverwho.v1 import auth_pb2 as pb
 from neverwho.v1.retrieval_admin_pb2 import Access, Document, Section
+from tests.conftest import Command
 from tests.support.oidc import CLIENT_ID, Provider
 from tests.support.replicas import replica
 
@@ -66,6 +68,13 @@ def test_claims_become_a_principal_who_reads_by_them(sso, provider, tenant):
         time_zone="Asia/Seoul",
     )
     assert [hit.document for hit in session.search("salary")] == ["hr"]
+
+
+def test_the_command_line_signs_in_too(sso, provider, tenant, tmp_path):
+    addresses = {variable: sso.endpoints.address(name) for name, variable in VARIABLES.items()}
+    cli = Command(NEVERWHO_HOME=str(tmp_path), **addresses)
+    assert cli.json("login", "--oidc", stdin=provider.token("u-1", org=tenant.name))["subject"] == "u-1"
+    assert cli.json("call", "list_orders")["matched_count"] == 0
 
 
 async def test_the_async_client_signs_in_too(sso, provider, tenant):

@@ -66,6 +66,7 @@ def encoded(claims, algorithm="HS256", key=RING.keys[0]):
 def refusal(action, *arguments, **keywords):
     with pytest.raises(Refusal) as refused:
         action(*arguments, **keywords)
+    assert refused.value.message
     return refused.value
 
 
@@ -134,9 +135,13 @@ def test_weak_keys_are_refused(text):
         KeyRing.parse(text)
 
 
+def test_sixteen_distinct_bytes_are_enough():
+    assert KeyRing.parse((OLD[:16] * 2).hex()).keys == (OLD[:16] * 2,)
+
+
 def test_credentials_are_random_and_match_only_their_own_digest():
     made = credentials.BackendCredential.new("shop")
-    assert credentials.BackendCredential.parse(made.secret) == ("shop", made.id, made.secret)
+    assert credentials.BackendCredential.parse(made.secret) == made == ("shop", made.id, made.secret)
     operator = credentials.new_operator_credential()
     assert min(len(secret.rpartition(".")[2]) for secret in (made.secret, operator)) >= 43
     assert credentials.matches(made.secret, credentials.digest(made.secret))

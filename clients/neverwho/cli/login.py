@@ -7,8 +7,10 @@ import click
 
 from neverwho.cli import connect
 from neverwho.cli.output import json_option, show
+from neverwho.common.narrowing import to_json
 from neverwho.common.principal import Audience
 from neverwho.sdk.home import Home
+from neverwho.v1.auth_pb2 import Principal
 
 
 def read_password(*, confirm: bool = False) -> str:
@@ -21,14 +23,21 @@ def read_password(*, confirm: bool = False) -> str:
 
 
 @click.command()
-@click.argument("user")
+@click.argument("user", required=False)
+@click.option("--oidc", is_flag=True, help="Sign in with your provider's ID token, from standard input.")
 @connect.tenant_options
-def login(user: str) -> None:
+def login(user: str | None, oidc: bool) -> None:
     """Sign in for 8 hours. The password is asked for, or read from standard input."""
-    client, tenant = connect.client(), connect.tenant_name()
-    session = client.login(user, read_password(), tenant)
-    Home().write("login", {"auth": client.endpoints.auth, "tenant": tenant, "token": session.token()})
-    show({"tenant": tenant, "subject": user}, f"Signed in as {user}.")
+    if oidc == (user is not None):
+        raise click.UsageError("Give USER or --oidc.")
+    client = connect.client()
+    if user is None:
+        session = client.login_with_oidc(sys.stdin.readline().strip())
+    else:
+        session = client.login(user, read_password(), connect.tenant_name())
+    who = session.principal or Principal()
+    Home().write("login", {"auth": client.endpoints.auth, "tenant": who.tenant, "token": session.token()})
+    show(to_json(who), f"Signed in as {who.subject}.")
 
 
 @click.command()
