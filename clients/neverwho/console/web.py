@@ -1,11 +1,11 @@
 """What the handlers share: the caller's session, request bodies, and refusals as JSON."""
 
-import json
 from typing import Any, TypeVar
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import from_json
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -68,8 +68,8 @@ async def principal_of(request: Request, *scopes: str) -> Principal:
 
 def parse_object(text: str | bytes) -> dict[str, Any]:
     try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError):
+        fields = from_json(text)
+    except ValueError:
         fields = None
     if not isinstance(fields, dict):
         raise Refusal("INVALID_REQUEST", "the request is not a JSON object")
@@ -79,7 +79,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
 def parse_message(fields: dict[str, Any], kind: type[M]) -> M:
     try:
         message = json_format.ParseDict(fields, kind())
-    except (json_format.ParseError, TypeError, ValueError, OverflowError, SystemError):
+    except (json_format.ParseError, TypeError, ValueError, OverflowError):
         raise Refusal("INVALID_REQUEST", f"the request is not a valid {kind.__name__}") from None
     validate(message)
     return message

@@ -44,8 +44,9 @@ function render({ me, extension }) {
   const restart = () => ((history = []), fill(thread), question.focus());
   return h("div.ask", null,
     thread,
-    h("div.examples", null, (extension.examples?.(me) ?? EXAMPLES).map((text) => button(text, () => ask(text), "example"))),
-    h("form.asking", { onsubmit }, question, submit(t("Ask", "질문")), button(t("Start over", "새 대화"), restart)));
+    h("div.prompt", null,
+      h("form.asking", { onsubmit }, question, submit(t("Ask", "질문")), button(t("Start over", "새 대화"), restart)),
+      h("div.examples", null, (extension.examples?.(me) ?? EXAMPLES).map((text) => button(text, () => ask(text), "example")))));
 }
 
 export default {
