@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import math
 import tracemalloc
@@ -144,6 +145,7 @@ def test_a_passage_takes_at_most_1500_bytes(label_size, terms, vocabulary):
     warm_up()
     tracemalloc.start()
     index = world.index({at: passages[at : at + label_size] for at in range(0, 2000, label_size)})
+    gc.collect()  # Empties the free lists.
     taken, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert taken <= 1500 * 2000
