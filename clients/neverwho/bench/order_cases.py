@@ -21,7 +21,8 @@ from neverwho.v1.auth_pb2 import ExchangeRequest
 
 _EACH = 50
 _ORDERS = f"""
-    INSERT INTO orders.orders SELECT 'default', 'c' || n / {_EACH}, n::text, n::text,
+    INSERT INTO orders.orders SELECT 'default', 'c' || n / {_EACH}, (100000 + n)::text,
+        (100000 + n)::text,
         '2026-06-25'::timestamptz - n % 367 * interval '1 day', 'delivered', '', 'KRW', 3000 + n % 997, null,
         '[["Mug", "M-1", "2", "2000", "mug"], ["Green tea", "T-7", "1", "1000", "green tea"]]'
     FROM generate_series($1::int, $2::int - 1) n"""
@@ -32,7 +33,7 @@ _TRANSACTIONS = """
         'Shop ' || n % 40, '', '', '', 'shop ' || n % 40, ''
     FROM generate_series(1, $2::int) n"""
 _QUESTIONS = (
-    "What is the status of order 7?",
+    "What is the status of order 100007?",
     "이번 달에 얼마 입금했어?",
     "Show my largest orders this year",
 )
@@ -82,7 +83,9 @@ def order_rows(rig: Rig, most: int) -> Iterator[Row]:
         rig.run(rig.owner.execute(_ORDERS, held, size))
         rig.run(rig.owner.execute("VACUUM ANALYZE orders.orders"))
         held = size
-        yield _against_parts(rig, f"GetOrder, {size:,} orders", "c0", "get_order", {"order_id": "7"}, 1000)
+        yield _against_parts(
+            rig, f"GetOrder, {size:,} orders", "c0", "get_order", {"order_id": "100007"}, 1000
+        )
         yield _against_parts(rig, f"ListOrders, {size:,} orders", "c0", "list_orders", {}, 1000)
     count = min(100_000, most)
     rig.run(rig.owner.execute(_TRANSACTIONS, "busy", count))

@@ -21,9 +21,7 @@ def run(
 
     @cache
     def corpus(passages: int) -> Corpus:
-        say(
-            f"Reading {passages:,} passages. The first run embeds them, which takes long."
-        )
+        say(f"Reading {passages:,} passages. The first run embeds them, which takes long.")
         return load_corpus(
             passages, text or FOLDERS, progress=lambda done: done % 10_000 or say(f"{done:,} passages")
         )

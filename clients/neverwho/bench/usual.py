@@ -22,6 +22,7 @@ from pgvector.asyncpg import register_vector
 from neverwho.bench.corpus import Corpus
 from neverwho.common.channels import open_channel
 from neverwho.common.database import Connection
+from neverwho.common.server import OPTIONS
 from neverwho.local.processes import Process, any_port
 from neverwho.local.stack import Stack, is_serving
 from neverwho.retrieval.embedder import DEFAULT_MODEL
@@ -96,7 +97,7 @@ async def _serve(address: str, url: str) -> None:
             search, SearchRequest.FromString, SearchResponse.SerializeToString
         ),
     }
-    server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler("usual", handlers)])
+    server = grpc.aio.server(None, [grpc.method_handlers_generic_handler("usual", handlers)], options=OPTIONS)
     health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), server)
     server.add_insecure_port(address)
     await server.start()

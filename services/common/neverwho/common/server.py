@@ -26,7 +26,7 @@ from neverwho.common.tls import mounted_identity, server_credentials
 
 _log = logging.getLogger(__name__)
 
-_OPTIONS = (
+OPTIONS = (
     *SIZE_OPTIONS,
     # Without this option a second process would silently share a port that is in use.
     ("grpc.so_reuseport", 0),
@@ -83,7 +83,7 @@ async def start(
     admission = admission or Admission(settings)
     # A client that connects again finds new replicas and new certificates. Its calls in flight finish first.
     age = ("grpc.max_connection_age_ms", int(settings.connection_seconds * 1000))
-    server = grpc.aio.server(options=[*_OPTIONS, age])
+    server = grpc.aio.server(options=[*OPTIONS, age])
     descriptors = [api.SERVICES[name] for name in api.HOSTED[service.audience]]
     for descriptor in descriptors:
         handlers = service.handlers[descriptor.name]
