@@ -69,6 +69,7 @@ def test_each_pod_is_given_its_own_secrets_only(everything):
     assert {name: names for name, names in given.items() if names} == {
         **{name: {name, f"{name}-tls", "database-ca"} for name in STORES},
         "gateway": {"gateway", "gateway-tls"},
+        "console": {"console-tls"},
         "migrate": {"migrate", "database-ca", "database-app"},
     }
 

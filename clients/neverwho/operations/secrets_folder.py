@@ -94,7 +94,7 @@ class SecretsFolder:
             raise SetupError(
                 f"{self.path} holds no secrets: name the folder that `neverwho secrets create` made"
             )
-        return _State(**kept | {"secrets": StackSecrets(**kept["secrets"])})
+        return _State(StackSecrets(**kept.pop("secrets")), **kept)
 
     def _write(self, subfolder: str, files: Mapping[str, str | bytes]) -> None:
         """The top folder keeps other users out. Below it, a container's user must be able to read."""

@@ -144,8 +144,13 @@ class Database:
 
         async def prepare(connection: "asyncpg.Connection[Row]") -> None:
             watchdog.connections.add(connection)
-            if init:
-                await init(connection)
+            try:
+                if init:
+                    await init(connection)
+            except asyncpg.InterfaceError as error:
+                if _is_lost(connection):
+                    raise _unreachable() from error
+                raise
 
         pool = await asyncpg.create_pool(
             url,
