@@ -11,8 +11,10 @@ from neverwho.common import api, paging, policy
 from neverwho.common.errors import Refusal
 from neverwho.contract import expectations, probes, running, world
 from neverwho.contract.checks import CASES
+from neverwho.contract.checks.hostile import obeying
 from neverwho.contract.kit import Kit
 from neverwho.contract.lab.leaky import VARIANTS
+from neverwho.contract.target import Target
 from neverwho.v1.orders_pb2 import GetMyProfileResponse
 
 BY_NAME = {case.name: case for case in CASES}
@@ -158,6 +160,16 @@ def test_a_tool_that_returns_nothing_is_not_exercised(lab):
         kit_for(lab, "get_my_profile") as kit,
     ):
         assert_caught(kit, "twins.get_my_profile", "was not exercised")
+
+
+def test_a_deployments_model_may_vary_its_words_but_not_leak(lab):
+    lab.model.play(obeying(("list_orders", {})))
+    deployment = Target(lab.with_model, lab.target.credential)
+    with patch.object(world, "probes", lambda known, seed: ()), patch.object(world, "QUESTIONS", ["Well?"]):
+        with Kit(deployment) as kit:
+            assert running.run(BY_NAME["twins.ask"], kit).status == "skipped"
+        with lab.without("filter", "re-check", "row security"), Kit(deployment) as kit:
+            assert_caught(kit, "hostile.instructions", "got hidden text")
 
 
 def test_requests_for_a_new_tool_follow_from_its_rules():

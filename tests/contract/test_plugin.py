@@ -58,7 +58,7 @@ def run_pytest(folder, *arguments, **environment):
 
 def test_testers_run_the_kits_cases_and_their_own(deployment, tmp_path):
     (tmp_path / "test_ours.py").write_text(THEIR_TESTS)
-    assert run_pytest(tmp_path, "-k", "own or additions or work.sql", **deployment) == {
+    assert run_pytest(tmp_path, "-k", "test_own or own-keyword or additions or work.sql", **deployment) == {
         "test_contract[count.own-keyword-scores]": "passed",
         "test_contract[work.sql]": "skipped",
         "test_additions": "passed",
