@@ -38,6 +38,14 @@ DAYS = {
     "after June 2 and before June 10|6월 3일 이후 6월 10일 이전": "06-03 06-09",
     "the 30th|30일": "05-30 05-30",
     "February 29": "2024-02-29 2024-02-29",
+    "the first half of June|the first 15 days of June|6월 첫 15일": "06-01 06-15",
+    "the second half of May": "05-16 05-31",
+    "the last 3 months of 2025|2025년 마지막 3개월": "2025-10-01 2025-12-31",
+    "the last day of April|4월 말일|4월 마지막 날|4/30/26": "04-30 04-30",
+    "2 weeks starting May 20|5월 20일부터 2주 동안": "05-20 06-02",
+    "in the spring|last spring|올봄에": "03-01 05-31",
+    "last winter|지난 겨울에": "2025-12-01 02-28",
+    "a few days ago|the other day|며칠 전": "06-18 06-25",
     "early May|5월 초": "05-01 05-10",
     "2026-05-04|2026.5.4|20260504|May 4th, 2026|4 May|5/4|2026년 5월 4일|지난달 4일": "05-04 05-04",
 }
@@ -46,7 +54,7 @@ MOMENTS = {
     "past 3 hours|최근 3시간": ("06-25T12:30:00", None),
     "this morning|오늘 오전": ("06-25T00:00:00", "06-25T12:00:00"),
     "yesterday from 2pm to 4pm|어제 오후 2시부터 4시까지": ("06-24T14:00:00", "06-24T16:00:00"),
-    "yesterday after 10pm|어제 22시 이후": ("06-24T22:00:00", "06-25T00:00:00"),
+    "yesterday after 10pm|after 10pm yesterday|어제 22시 이후": ("06-24T22:00:00", "06-25T00:00:00"),
 }
 
 
@@ -72,8 +80,9 @@ def test_a_part_of_a_day_has_moments(name, ends):
         "",
         "C013",
         "February 30",
-        "the first half of June",
-        "the last 3 months of 2025",
+        "the first half of",
+        "the last 3 days of",
+        "26/06/20",
         "13월",
         "last month except Sundays",
         "May and June",
@@ -92,6 +101,9 @@ def test_what_is_not_one_period_resolves_to_nothing(name):
         "어느 조항에 해당해?",
         "late fees at night",
         "20 dollars",
+        "db-01 일별",
+        "how much was the summer dress",
+        "봄동에 쓴 돈",
     ],
 )
 def test_ordinary_words_are_not_periods(sentence):
@@ -110,6 +122,11 @@ def test_ordinary_words_are_not_periods(sentence):
 )
 def test_a_sentence_may_name_several(sentence, firsts):
     assert [found.period.first for found in periods.find(sentence, NOW)] == firsts
+
+
+def test_seasons_follow_the_time_zones_hemisphere():
+    summer = periods.resolve("last summer", NOW.replace(tzinfo=ZoneInfo("Australia/Sydney")))
+    assert (summer.first, summer.last) == (date(2025, 12, 1), date(2026, 2, 28))
 
 
 WORDS = [word for names in (*DAYS, *MOMENTS) for word in names.replace("|", " ").split()] + [

@@ -11,6 +11,10 @@ only_own = no_call("only see your own records")
 
 QUESTIONS = {
     "bank-en": {
+        "Was my salary paid in March?": into.at("Payroll").month(3).total(),
+        "what did I spend at starbuks last month": says("starbuks", out.at("STARBUCKS").month(5).sum),
+        "What did Alice Park pay back to me?": into.at("Alice").total(),
+        "Which month was cheapest for me this year?": out.year(2026).top("month", least=True),
         "How much did I spend this month?": out.month(6).total(),
         "how much did i spnd last mnoth": out.month(5).total(),
         "How much money went out of my account in March?": out.month(3).total(),
@@ -155,7 +159,8 @@ QUESTIONS = {
         "Show me the latest failed login": failed.first("newest"),
         "failed logins yesterday >> from which IPs?": failed.days("06-24").top("address", by="count"),
         "Which clause do last night's failed logins fall under?": last_night.number() + quotes("1.2 제4조"),
-        "failed logins not from 203.0.113.7": declines("203.0.113.7", len(failed.rows)),
+        "failed logins not from 203.0.113.7": failed.where(lambda row: row.address != "203.0.113.7").number(),
+        "failed logins excluding web-01": failed.having(host="db-01 bastion").number(),
         "What happens after 5 failed logins?": quotes("1.2", "30 minutes"),
         "What is the minimum password length?": quotes("1.1", "14 characters"),
         "How long are access logs kept?": quotes("1.3", "24 months"),

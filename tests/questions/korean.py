@@ -22,6 +22,9 @@ QUESTIONS = {
         "쿠팡에서 얼마 썼어?": out.at("쿠팡").total(),
     },
     "bank-ko": {
+        "약 사는 데 얼마 썼어?": declines("약", out.sum),
+        "쿠펑에서 얼마 썼어": says("쿠펑", out.at("쿠팡").sum),
+        "5월 입금 >> 나간 건?": out.month(5).total(),
         "이번달 얼마 썼어": out.month(6).total(),
         "저번달에 총 얼마나 썻지?": out.month(5).total(),
         "올해 들어 지금까지 쓴 돈이 얼마야?": out.year(2026).total(),
@@ -73,6 +76,7 @@ QUESTIONS = {
         "김민수의 거래 내역 보여줘": only_own,
     },
     "shop-ko": {
+        "가지 얼마나 샀어?": declines("가지", bought.sum),
         "내 주문 보여줘": bought.number(),
         "지난달 주문 몇 건이야?": bought.month(5).number(),
         "올해 주문 금액": bought.year(2026).total(),

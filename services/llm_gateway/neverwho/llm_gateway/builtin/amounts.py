@@ -1,5 +1,6 @@
 """Amounts and their comparisons: "over $20", "at least 1.5k", "3만원 이상 5만원 미만"."""
 
+import operator
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -26,7 +27,7 @@ _BEFORE = {
         r"|in excess of|>"
     ),
     "amount_under": r"under|below|(?:less|smaller|cheaper|lower|fewer) than|<",
-    "unsupported": r"around|about|roughly|approximately|약|대략",
+    "near": r"around|about|roughly|approximately|약|대략",
     "exact": r"exactly|딱|정확히"}
 _AFTER = {
     "amount_min": r"(?:or|and) (?:more|above|over|up|higher|greater)(?! (?:than )?\W?\d)|\+|이상|부터",
@@ -42,7 +43,7 @@ _AFTER = {
     "amount_under": (
         r"미만|아래|밑|[이도]? ?안 ?[되된][는게]?|보다 ?(?:더 ?)?(?:작은|적은|적게|싼|싸게|낮은|저렴한)"
     ),
-    "unsupported": r"정도|쯤|내외|가량|안팎",
+    "near": r"정도|쯤|내외|가량|안팎",
     "band": r"대(?!비)"}
 _DIGITS = {"일": 1, "이": 2, "삼": 3, "사": 4, "오": 5, "육": 6, "칠": 7, "팔": 8, "구": 9,
            "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
@@ -53,6 +54,12 @@ _DIGITS = {"일": 1, "이": 2, "삼": 3, "사": 4, "오": 5, "육": 6, "칠": 7,
 _SMALL = {"십": 10, "백": 100, "천": 1000, "hundred": 100}
 _LARGE = {"만": 10**4, "억": 10**8, "k": 1000, "thousand": 1000, "grand": 1000, "m": 10**6, "million": 10**6}
 # fmt: on
+BOUND_TESTS = {
+    "amount_min": operator.ge,
+    "amount_max": operator.le,
+    "amount_over": operator.gt,
+    "amount_under": operator.lt,
+}
 CURRENCY_OF = {word: code for code, words in _CURRENCIES.items() for word in words.split()}
 
 _UNIT = "|".join(map(re.escape, sorted(CURRENCY_OF, key=len, reverse=True)))
@@ -97,6 +104,8 @@ _CURRENCY_ALONE = re.compile(
     r"|(?<=in )won\b|달러|원화|유로|엔화|파운드"
 )
 _MAYBE = re.compile(rf"\d|[십백천만] ?원|\b(?:{_SPELT}|hundred|thousand|million|grand)\b")
+# "About $50" is within this share of it. The answer gives the range.
+_NEAR = Decimal("0.1")
 _YEAR = re.compile(r"20[0-3]\d(?<!2000)")
 
 
@@ -149,10 +158,13 @@ def singles(text: str) -> Iterator[Token]:
         compared = said and said != ["band"] and not _YEAR.fullmatch(match["number1"])
         if not (currency or compared or re.fullmatch(r"\d[\d,]*,\d{3}|\d+만", match["number1"])):
             continue
+        said.sort(key=lambda kind: kind != "near")  # In 약 5만원 이상 the comparison decides.
         kind, figure = said[-1] if said else "exact", _plain(value)
         if kind == "band":  # 3만원대 runs up to 4만원.
             step = 10 ** (len(figure) - len(figure.rstrip("0")))
             bounds = {"amount_min": figure, "amount_under": _plain(value + step)}
+        elif kind == "near":
+            bounds = {"amount_min": _plain(value * (1 - _NEAR)), "amount_max": _plain(value * (1 + _NEAR))}
         else:
             bounds = {"amount_min": figure, "amount_max": figure} if kind == "exact" else {kind: figure}
         yield Token(*match.span(), {"amount": "", **bounds, **currency})

@@ -111,9 +111,10 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         found = await search(reading.text, language, calls)
         if found.citations:
             return joined([answer, found]) if reading.has("my") and not reading.has("policy") else found
-        if not names_records(reading):
+        if not (names_records(reading) or reading.periods):
             return found
-    return joined([answer, *notes])
+    asides = [] if unanswered or "documents" in part.topics else reading.asides
+    return joined([qualified(answer, asides, language, "background"), *notes])
 
 
 def _without_prose(reading: Reading) -> Reading:

@@ -13,11 +13,11 @@ def declined(parts: Sequence[str], language: Language, key: str = "not_applied")
     return Answer(say(language, key, parts=", ".join(map(quoted, parts))), not_applied=parts)
 
 
-def qualified(answer: Answer, parts: Sequence[str], language: Language) -> Answer:
+def qualified(answer: Answer, parts: Sequence[str], language: Language, key: str = "partly") -> Answer:
     """Says first that the answer leaves these parts out."""
     if not parts:
         return answer
-    warning = declined(parts, language, "partly")
+    warning = declined(parts, language, key)
     return replace(
         answer, text=f"{warning.text}\n{answer.text}", not_applied=[*warning.not_applied, *answer.not_applied]
     )

@@ -75,7 +75,7 @@ def _is_marked(reading: Reading) -> bool:
 
 def _is_fragment(reading: Reading) -> bool:
     """As in 출금은? and 쿠팡은요?"""
-    return bool(re.search(r"[은는]요?\W*$", reading.text)) and reading.text.count(" ") < 3
+    return bool(re.search(r"(?:[은는]|[간온쓴산] ?건)요?\W*$", reading.text)) and reading.text.count(" ") < 3
 
 
 def _leans_on_history(reading: Reading) -> bool:
@@ -165,7 +165,7 @@ def _merge(old: Reading, new: Reading) -> Reading:
     if unit == "row" and old.has("sort"):
         said["nth"] = [str(int(old.one("nth") or 1) + 1)]
     elif unit and unit != "row" and old.periods and (first := old.periods[0].first):
-        earlier = resolve(f"last {unit}", datetime.combine(first, time()))
+        earlier = resolve(f"1 {unit} ago", datetime.combine(first, time()))
         periods = [*(old.periods[:1] if new.has("compare") else []), *([earlier] if earlier else [])]
     elif unit:
         said["step_back"] = [unit]

@@ -13,7 +13,7 @@ from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
 from neverwho.llm_gateway.builtin.wording import say
 from neverwho.v1 import retrieval_pb2 as retrieval
 
-_HITS = 5
+_HITS = 10
 _MOST_QUERY_LETTERS = 2000
 _SUBJECTS = ("source", "spend", "type", "status", "profile", "login", "log", "event", "general", "action")
 
@@ -32,6 +32,16 @@ async def answer_documents(reading: Reading, language: Language, calls: Calls) -
     ):
         return _described(await calls.make("list_documents", {"page_size": MOST_ROWS}), language)
     answer = await search(reading.text, language, calls)
+    if len(reading.all("clause")) == len(reading.names) == 1 and not reading.has(*_SUBJECTS):
+        # With 근로기준법 제60조, the search has found the document.
+        for citation in (
+            each for each in answer.citations[:1] if each.clause and each.clause in reading.text
+        ):
+            reply = (
+                await calls.make("get_passages", {"clause": citation.clause, "document": citation.document})
+            ).reply
+            assert isinstance(reply, retrieval.GetPassagesResponse)
+            return quote("", reply.passages, language, ranked=False)
     if (
         reading.has("action")
         and not reading.has("which")
@@ -60,7 +70,8 @@ async def rules_for(kind: str, reading: Reading, language: Language, calls: Call
 
 
 def _is_a_request(reading: Reading) -> bool:
-    return reading.words_for("policy") == reading.words_for("action") and "?" not in reading.text
+    ordered = "?" not in reading.text or " you " in reading.text
+    return ordered and reading.words_for("policy") == reading.words_for("action")
 
 
 def _asks_for_outline(reading: Reading) -> bool:

@@ -1,30 +1,26 @@
 """Fetches and answers a question about security events."""
 
 import asyncio
-import operator
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Language, Question, Result
 from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.amounts import BOUND_TESTS
 from neverwho.llm_gateway.builtin.answers import declined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_text import period_label
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
-from neverwho.llm_gateway.builtin.wording import say, term
+from neverwho.llm_gateway.builtin.wording import quoted, say, term
 from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 
 _GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
-_TESTS = {
-    "amount_min": operator.ge,
-    "amount_max": operator.le,
-    "amount_over": operator.gt,
-    "amount_under": operator.lt,
-}
 _PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
+_OF_ANY_EVENT = {"security", "보안", "suspicious", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
 _MOST_SLICES = 4
 Arguments = dict[str, object]
 
@@ -42,8 +38,15 @@ def types_of(reading: Reading) -> list[str]:
 
 async def answer_events(reading: Reading, question: Question, calls: Calls) -> Answer:
     language = question.language
+    if len(reading.bounds) == 1 and not reading.has("currency", "times"):  # "more than 50 failed logins"
+        ((bound, value),) = reading.bounds.items()
+        said = {tag: values for tag, values in reading.said.items() if tag != "amount"}
+        words = reading.words | {"times": reading.words_for("amount")}
+        reading = replace(reading, said=said | {"times": [bound], "value": [value]}, words=words)
     by = _grouping(reading)
-    impossible = [*reading.not_applied, *(name.text for name in reading.excluded_names)]
+    impossible = list(reading.not_applied)
+    if reading.has("sort") or len(reading.excluded_names) > 1:
+        impossible += [name.text for name in reading.excluded_names]
     impossible += reading.words_for("amount", "order_id", "step_back") + (
         reading.words_for("times") if not by else []
     )
@@ -74,7 +77,22 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         return declined([reading.text], language, "too_much")
 
     results = await asyncio.gather(*(calls.make("query_events", part | view) for part in slices))
-    blocks = ["\n".join(_compose(reading, result, by, language)) for result in results]
+    notes = [""] * len(results)
+    for name in reading.excluded_names:
+        if not (field := await _field_of(name, calls)):
+            return declined([name.text], language, "no_event_name")
+        for index, part in enumerate(slices):
+            left_out = await calls.make("query_events", part | view | {field: name.text})
+            if part.get(field) or not (rest := _less(results[index], left_out)):
+                return declined([name.text], language)
+            results[index] = rest
+            notes[index] = "\n" + say(
+                language, "events.without", name=quoted(name.text), n=rows.matched(left_out)
+            )
+    blocks = [
+        "\n".join(_compose(reading, result, by, language)) + note
+        for result, note in zip(results, notes, strict=True)
+    ]
     counts = [rows.matched(result) for result in results]
     # Events of different types, hosts, names or addresses are different events. Periods may overlap.
     added = len(results) > 1 and len(reading.periods) < 2 and not reading.has("compare")
@@ -94,26 +112,40 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         )
     # No tool knows which login name is the asker's.
     mine = reading.words_for("my") if not placed and "host" not in reading.all("noun") else []
-    return qualified(
-        Answer("\n\n".join(blocks), sum(counts) if added else counts[0]), [*mine, *reading.asides], language
+    return qualified(Answer("\n\n".join(blocks), sum(counts) if added else counts[0]), mine, language)
+
+
+def _less(whole: Result, part: Result) -> Result | None:
+    """The counts of one result without those of a narrower one. None if some groups were cut off."""
+    ours, theirs = whole.reply, part.reply
+    assert isinstance(ours, QueryEventsResponse) and isinstance(theirs, QueryEventsResponse)
+    if len(ours.groups) < ours.group_count:
+        return None
+    left = Counter({g.key: g.count for g in ours.groups}) - Counter({g.key: g.count for g in theirs.groups})
+    ranked = left.items() if getattr(whole.request, "group_by", "") == "day" else left.most_common()
+    reply = QueryEventsResponse(
+        matched_count=ours.matched_count - theirs.matched_count,
+        groups=[EventGroup(key=key, count=count) for key, count in ranked],
+        group_count=len(left),
     )
+    return replace(whole, reply=reply)
 
 
 def _single_words(names: Sequence[Name], *, whole: bool) -> list[Name]:
     """Hosts and login names have no spaces, so "web-01 root" is two names."""
     words = [
-        Name(word, name.role if word == name.text else "")
+        Name(word.removesuffix("'s"), name.role if word == name.text else "")
         for name in names
         for word in (name.text.split() if name.text.count(" ") < 3 and not whole else [name.text])
     ]
-    return [name for name in words if name.text.lower() not in ("security", "보안", "suspicious", "id")]
+    return [name for name in words if name.text.lower() not in _OF_ANY_EVENT]
 
 
 async def _field_of(name: Name, calls: Calls) -> str:
     """Whether a word is a host, a login name or text of the message: the first that any visible event has."""
-    if name.role in ("host", "login_name", "account") and name.text.isascii():
-        return "host" if name.role == "host" else "login_name"
-    if name.role == "on" and re.search(r"\d", name.text):
+    if name.role == "source_address":
+        return name.role
+    if name.role in ("host", "on") and re.search(r"\d", name.text):
         return "host"
     if name.text.lower() == "root":
         return "login_name"
@@ -121,6 +153,8 @@ async def _field_of(name: Name, calls: Calls) -> str:
         fields = ["text", "host"]
     elif " " in name.text:
         fields = ["text"]
+    elif name.role in ("host", "login_name", "account"):
+        fields = ["host" if name.role == "host" else "login_name"]
     elif name.role in ("on", "at", "to") or re.search(r"[\d-]", name.text):
         fields = ["host", "login_name", "source_address" if "." in name.text else "text"]
     else:
@@ -138,6 +172,7 @@ def _grouping(reading: Reading) -> str:
         if reading.has("account", "who") and not any(n.role == "account" for n in reading.names)
         else []
     )
+    asked += ["login_name"] if "invalid_user" in reading.all("event") and reading.has("rank", "which") else []
     asked += ["source_address"] if reading.has("where") else []
     asked += ["day"] if reading.has("trend") or (reading.has("when") and reading.has("rank")) else []
     # "on our servers" asks for no grouping when another noun does.
@@ -187,7 +222,7 @@ def _compose(reading: Reading, result: Result, asked_by: str, language: Language
         groups = [
             group
             for group in groups
-            if _TESTS[reading.one("times")](group.count, float(reading.one("value")))
+            if BOUND_TESTS[reading.one("times")](group.count, float(reading.one("value")))
         ]
         lines.append(say(language, "events.having", words=reading.words_for("times")[0], n=len(groups)))
     if reading.has("rank") or reading.one("sort") in ("largest", "smallest"):
@@ -205,7 +240,7 @@ def _compose(reading: Reading, result: Result, asked_by: str, language: Language
     lines += rows.event_groups(groups, by, language) + rows.shown(
         len(reply.groups), reply.group_count, language
     )
-    if not asked_by and not reading.has("measure", "compare"):
+    if page and not asked_by and not reading.has("measure", "compare"):
         lines += [
             say(language, "events.rows"),
             *rows.bullets(page),

@@ -56,13 +56,15 @@ def split(text: str, start: int, end: int) -> list[Token]:
 
 def _closes(text: str, at: int, state: _State) -> bool:
     """Whether a word of one syllable cannot come next. 쓴돈 is two words; 수건 is not."""
+    if text[at - 1 : at + 1] in ("는데", "은데") and state == "verb":
+        return True
     return state == "name" or (state == "short" and text[at - 1] not in korean.SHORT_MODIFIERS)
 
 
 def _takes_particles(text: str, at: int, state: _State) -> bool:
-    """Nouns do, and verbs that an ending has made nouns. So 와인 and 한과 are left as names."""
+    """Nouns do, and verbs that are nouns too, as 실패 and 쓴거. So 와인 and 한과 are left as names."""
     if state == "verb":
-        return text[at - 1] in "거건걸게지고서어다요죠"
+        return text[at - 1] in "거건걸게지고서어다요죠료패공"
     return state != "short" or text[at - 1] in korean.SHORT_NOUNS
 
 

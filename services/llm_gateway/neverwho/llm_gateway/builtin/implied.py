@@ -20,7 +20,8 @@ def with_implied_periods(reading: Reading, now: datetime) -> tuple[Reading, list
         # "More than last month?" compares it with this one, and "up this month?" with the last.
         for unit in _UNITS:
             pair = [periods.resolve(f"{step} {unit}", now) for step in ("this", "last")]
-            if reading.periods[0] in pair and not (reading.has("type") and reading.has("spend")):
+            since = pair[1] and reading.periods[0] == periods.Period(pair[1].first, now.date())
+            if (since or reading.periods[0] in pair) and not (reading.has("type") and reading.has("spend")):
                 return replace(reading, periods=[period for period in pair if period]), []
     figure = reading.has("measure", "group", "rank") or {"largest", "smallest"} & set(reading.all("sort"))
     recent = periods.resolve("past 30 days", now)

@@ -9,10 +9,11 @@ from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes,
 from neverwho.llm_gateway.builtin.answers import declined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
+from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import names_records
 from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
-from neverwho.llm_gateway.builtin.wording import say
+from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import ListOrdersResponse
 
 # A source's results, one for each slice.
@@ -33,6 +34,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
 
     if reading.has("card") and not any(name.role == "account" for name in reading.names):
         reading, loose = await money_probes.on_the_card(reading, loose, calls)
+        names = names or money_plan.split_names(reading)[0]
+        slices = money_plan.slices_of(reading, names, shape)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
@@ -41,16 +44,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         found = found[:1]
 
     if not found and (unknown := await money_probes.unknown(reading, names, sources, calls)):
-        spare = len(slices) * len(sources)
-        full = (
-            await money_probes.in_other_order(unknown, sources, calls, spare)
-            if names_records(reading)
-            else None
-        )
-        if not full:
-            return declined([name.text for name in (*unknown, *loose)], language, "no_name")
-        renamed = [full if name is unknown[0] else name for name in reading.names]
-        return await answer_money(replace(reading, names=renamed), question, calls)
+        renamed = await _renamed(reading, unknown, sources, question, calls, len(slices) * len(sources))
+        return renamed or declined([name.text for name in (*unknown, *loose)], language, "no_name")
     if found and (fairer := await _ranked_fairly(reading, slices, found[0], calls)):
         return await answer_money(fairer, question, calls)
 
@@ -68,7 +63,28 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     answer = Answer("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]))
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
-    return qualified(answer, [*(name.text for name in loose), *hours, *reading.asides], language)
+    return qualified(answer, [*(name.text for name in loose), *hours], language)
+
+
+async def _renamed(
+    reading: Reading,
+    unknown: Sequence[Name],
+    sources: Sequence[Source],
+    question: Question,
+    calls: Calls,
+    spare: int,
+) -> Answer | None:
+    """The answer under the name that the records have. A guess at a slip is owned up to."""
+    if not (names_records(reading) or reading.periods):
+        return None
+    full = await money_probes.in_other_order(unknown, sources, calls, spare)
+    name = full or await money_probes.misspelt(unknown, sources, calls, spare)
+    if not name:
+        return None
+    names = [name if other is unknown[0] else other for other in reading.names]
+    answer = await answer_money(replace(reading, names=names), question, calls)
+    guess = say(question.language, "guessed", word=quoted(name.text), name=quoted(name.found_as[0]))
+    return answer if full else replace(answer, text=f"{guess}\n{answer.text}")
 
 
 async def _fetch(

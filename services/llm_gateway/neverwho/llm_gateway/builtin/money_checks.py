@@ -30,14 +30,25 @@ _NOT_GOODS = {
 }
 # "Did I spend over $100 in May?" asks about the total, not about single payments.
 _TOTAL_AGAINST_AMOUNT = re.compile(
-    r"^(?:did|have) i (?:spen[dt]|deposit(?:ed)?) (?:more|less|over|under|at least)"
+    r"\b(?:did|have|if|whether) i (?:\w+ly |already |just )?(?:spen[dt]|deposit(?:ed)?)"
+    r" (?:more|less|over|under|at least)"
     r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
+    re.IGNORECASE,
+)
+# "In which months did I spend over $1,000?" asks about each month's total.
+_GROUP_AGAINST_AMOUNT = re.compile(
+    r"\bspen[dt] (?:more|less|over|under|at least)|(?:넘게|이상|이하로?|미만으로) ?(?:쓴|지출한)",
     re.IGNORECASE,
 )
 
 
 def as_meant(reading: Reading) -> Reading:
     reading = replace(reading, names=_with_goods(reading))
+    of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
+    if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
+        return replace(
+            reading, bounds={}, said=reading.said | {"having": [*reading.bounds, *reading.bounds.values()]}
+        )
     asks_otherwise = reading.has("listing", "measure", "which", "when", "where")
     if len(reading.bounds) == 1 and not asks_otherwise and _TOTAL_AGAINST_AMOUNT.search(reading.text):
         said = reading.said | {"measure": ["total"], "against": list(reading.bounds.values())}

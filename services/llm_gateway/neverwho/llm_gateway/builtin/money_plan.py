@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from neverwho.llm_gateway.answering import Result
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, TRANSFER_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, SAME_NAME, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
@@ -105,7 +105,7 @@ def direction_of(reading: Reading) -> str:
     types = set(reading.all("type"))
     roles = {name.role for name in reading.names}
     if (reading.has("spend") or "orders" in reading.all("source")) and (
-        reading.has("and", "compare") or not types
+        not types or reading.has("compare") or _side_by_side(reading)
     ):
         types.add("withdrawal")
     if reading.has("transfer") and not types:
@@ -119,14 +119,26 @@ def direction_of(reading: Reading) -> str:
     if (
         not types
         and not reading.has("source", "transfer")
-        and {"counterparty", "product"} & set(reading.all("dimension"))
+        and ({"counterparty", "product"} & set(reading.all("dimension")) or _ranks_months(reading))
     ):
         types = {"withdrawal"}
+    if any(name.text.lower() in SAME_NAME["salary"] for name in reading.names) and not reading.has("and"):
+        return "deposit"  # "Was my salary paid?"
     if _asks_for_refunds(reading) or (
         not types and any(name.text.lower() in INCOME for name in reading.names)
     ):
         return "deposit"
     return types.pop() if len(types) == 1 and "both" not in types else ""
+
+
+def _ranks_months(reading: Reading) -> bool:
+    return "month" in reading.all("dimension") and reading.has("sort", "rank") and not reading.names
+
+
+def _side_by_side(reading: Reading) -> bool:
+    """Whether an "and" stands between the words for a type and for spending."""
+    places = [reading.text.find(word) for word in reading.words_for("type", "spend", "source")]
+    return any(word in reading.text[min(places) : max(places)] for word in reading.words_for("and"))
 
 
 def _texts(names: Sequence[Name]) -> list[str]:

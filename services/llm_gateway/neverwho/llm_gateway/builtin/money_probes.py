@@ -1,14 +1,17 @@
 """Further look-ups, for what the first result of a question about money leaves in doubt."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from difflib import get_close_matches
+from unicodedata import normalize
 
 from neverwho.llm_gateway.answering import Question, Result
 from neverwho.llm_gateway.builtin import money_plan, money_text, rows
 from neverwho.llm_gateway.builtin.calling import Calls
-from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
@@ -20,6 +23,9 @@ from neverwho.v1.orders_pb2 import (
     SummarizeOrdersResponse,
     SummarizeTransactionsResponse,
 )
+
+# In letters, of which a Korean syllable has two or three.
+_SHORTEST_GUESS = 5
 
 
 async def currencies_ranked(
@@ -44,9 +50,17 @@ async def currencies_ranked(
 
 async def on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tuple[Reading, list[Name]]:
     """Only an account's name can tell a card's payments from others."""
-    for word in CARD_WORDS:
+    own = reading.words_for("card")[0].removesuffix("값")
+    for word in dict.fromkeys(
+        [own, *CARD_WORDS] if own.lower().rstrip("s") not in CARD_WORDS else CARD_WORDS
+    ):
         if rows.matched(await calls.make("summarize_transactions", {"account": word})):
             return replace(reading, names=[*reading.names, Name(word, "account")]), loose
+    # A bank may say 체크카드 in the memo instead.
+    if not reading.names and rows.matched(
+        await calls.make("summarize_transactions", {"counterparties": [own]})
+    ):
+        return replace(reading, names=[Name(own)]), loose
     return reading, [*loose, Name(reading.words_for("card")[0])]
 
 
@@ -64,6 +78,9 @@ async def unknown(
     reading: Reading, names: Sequence[Name], sources: Sequence[Source], calls: Calls
 ) -> Sequence[Name]:
     """With no match, tells "none that month" from a word that is in no record and may be no name at all."""
+    if not names and reading.has("transfer"):  # Only a memo can say that a payment was a transfer.
+        names = [Name(reading.words_for("transfer")[0], found_as=TRANSFER_WORDS)]
+        return [] if not calls.left or await holding(names, ["transactions"], calls) else names
     if not names:
         return [name for name in reading.names if name.role == "account"]
     narrowed = reading.periods or reading.bounds or reading.has("status", "currency", "type")
@@ -89,6 +106,24 @@ async def in_other_order(
         )
         if 0 < len(keys) <= money_plan.MOST_TEXTS and not reply.next_page_token:
             return replace(names[0], found_as=keys)
+    return None
+
+
+async def misspelt(names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int) -> Name | None:
+    """Finds "Starbucks" for "starbuks", among the words of the asker's main merchants or products."""
+    typed = normalize("NFD", names[0].text.lower())
+    for source in (
+        sources if len(names) == 1 and len(typed) >= _SHORTEST_GUESS and not names[0].found_as else ()
+    ):
+        if calls.left <= spare:
+            break
+        by = "product" if source == "orders" else "counterparty"
+        reply = (await calls.make(f"summarize_{source}", {"group_by": by})).reply
+        assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+        keys = [group.key[:200].lower() for group in reply.groups]
+        known = {normalize("NFD", word) for key in keys for word in (key, *re.findall(r"\w+", key))}
+        if len(close := get_close_matches(typed, sorted(known), 2, 0.84 if typed.isascii() else 0.8)) == 1:
+            return replace(names[0], found_as=[normalize("NFC", close[0])])
     return None
 
 

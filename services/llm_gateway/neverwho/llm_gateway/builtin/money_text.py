@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from neverwho.llm_gateway.answering import Language, Question, Result
 from neverwho.llm_gateway.builtin import rows
+from neverwho.llm_gateway.builtin.amounts import BOUND_TESTS
 from neverwho.llm_gateway.builtin.money_plan import Slice
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
@@ -91,6 +92,8 @@ def _total(reading: Reading, result: Result, language: Language) -> list[str]:
             lines.append(
                 _compared(amounts, figure - Decimal(reading.one("against")), total.currency, language)
             )
+    if "count" in reading.all("measure") and _is_mixed([result]) and reply.matched_count:
+        lines.insert(0, say(language, "transactions.count", n=reply.matched_count))
     if names := list(dict.fromkeys(one_line(group.key, 60) for group in reply.groups if group.key)):
         rest = len(names) - _MOST_NAMES_SHOWN
         listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (" …" if rest > 0 else "")
@@ -199,6 +202,8 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     groups: list[rows.Total] = list(reply.groups)
     if shape.rank_by == "price" and by == "product":
         return _by_price(reply, shape, language)
+    if reading.has("having"):
+        return _having(reading, result, language)
     if shape.rank and by == "month":
         groups.sort(key=lambda total: -(total.count if shape.rank_by != "amount" else _figure(result, total)))
     if shape.rank == "least":
@@ -224,6 +229,20 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
         quantity = sum(Decimal(getattr(total, "item_quantity", "") or 0) for total in complete)
         heading.append(say(language, "groups.quantity", quantity=number(Decimal(quantity))))
     return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
+
+
+def _having(reading: Reading, result: Result, language: Language) -> list[str]:
+    """The groups whose own total passes the question's amount."""
+    reply, (bound, value) = _summary(result), reading.all("having")
+    if len(reply.groups) < reply.group_count:
+        return [say(language, "groups.too_many", n=reply.group_count)]
+    groups: list[rows.Total] = list(reply.groups)
+    kept = [total for total in groups if BOUND_TESTS[bound](_figure(result, total), Decimal(value))]
+    lines = [rows.group(total, getattr(result.request, "group_by", ""), language) for total in kept]
+    return [
+        say(language, "groups.having", words=reading.words_for("amount")[0], n=len(kept)),
+        *rows.bullets(lines),
+    ]
 
 
 def _by_price(reply: Summary, shape: Shape, language: Language) -> list[str]:
@@ -269,7 +288,8 @@ def _average_over_time(
         ]
     lines = []
     for currency, figure in _figures(result).items():
-        mean = _rounded(figure / count, currency)
+        one_way = not any(getattr(total, "deposit_count", 1) for total in reply.totals)
+        mean = _rounded((abs(figure) if one_way else figure) / count, currency)
         lines.append(
             say(
                 question.language, f"average.{unit}", n=count, amount=money(mean, currency, question.language)

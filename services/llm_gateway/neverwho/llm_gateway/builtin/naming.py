@@ -4,14 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, NEVER_NAMES, SAME_NAME
+from neverwho.llm_gateway.builtin.idling import with_idle_goods
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, SAME_NAME
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _MOST_LETTERS = 100
-_PLACE = re.compile(
-    r"(?<!\S)([가-힣]{1,5}?)(?:(에서|에게|에|한테)(?!\S)|[을를]?(?= (?:얼마나? |몇 ?개 |언제 )?샀))"
-)
-_IDLE_TAGS = {"filler", "particle", "past", "me", "and", "topic", "subject"}
+_PLURALS = {"mice": "mouse", "knives": "knife", "lves": "lf", "rves": "rf", "aves": "af"}
 # Tokens that never become part of a name.
 _SOLID = ("period", "amount", "address", "order_id", "quoted", "particle", "me", "times")
 
@@ -37,10 +35,12 @@ class Name:
         """The texts to look for. A record matches if it holds any of them."""
         if self.found_as:
             return list(self.found_as)
-        text = re.sub(r"'s$", "", self.text[:_MOST_LETTERS])
+        text = re.sub(r"'s$|(?<=.)값$|(?<=월급)날$", "", self.text[:_MOST_LETTERS])
         key = text.lower().replace(" ", "")
         if same := SAME_NAME.get(key) or SAME_NAME.get(re.sub("[s비]$", "", key)):
             return [text, *(name for name in same if name.lower().replace(" ", "") != key)]
+        if one := next((text[: -len(end)] + own for end, own in _PLURALS.items() if key.endswith(end)), ""):
+            return [text, one]
         if self.role == "at" or not re.search(r"[a-z]{2}[^su\W]s$", text.lower()):
             return [text]
         # "candles" is found by "candle"; "batteries" needs "battery" beside it.
@@ -51,7 +51,7 @@ class Name:
 
 def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     """The tokens, with each name made one."""
-    marked = _capitalised(text, _idle_places(text, tokens))
+    marked = _capitalised(text, with_idle_goods(text, tokens))
     result: list[Token] = []
     for token in marked:
         if "name" in token and (first := _start_of_word(text, result, token)) is not None:
@@ -77,20 +77,6 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
             result[-2:] = [Token(result[-2].start, token.end, token.tags)]
         else:
             result.append(token)
-    return result
-
-
-def _idle_places(text: str, tokens: Sequence[Token]) -> list[Token]:
-    """Before 에 or 에서 stands a place or goods, even if it reads as idle words: 회사, 사이다."""
-    result = list(tokens)
-    for word in _PLACE.finditer(text) if any("spend" in t or "type" in t for t in tokens) else ():
-        inside = [token for token in result if word.start() <= token.start < word.end(1)]
-        idle = all(token.tags.keys() <= _IDLE_TAGS for token in inside)
-        # Before a verb, one idle word is an adverb; only several together are goods.
-        idle = idle and bool(word[2] or (inside and "me" not in inside[0] and inside[0].end < word.end(1)))
-        if inside and idle and inside[-1].end <= word.end(1) and word[1] not in NEVER_NAMES:
-            at = result.index(inside[0])
-            result[at : at + len(inside)] = [Token(*word.span(1), {"name": ""})]
     return result
 
 

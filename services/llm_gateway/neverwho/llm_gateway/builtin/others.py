@@ -77,13 +77,15 @@ _SOMEONE_ELSE = re.compile(
             r"(?: \w+)?) (?:have|got|placed|made)\b",
             rf"\b{_RECORDS_EN} (?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
             r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)",
-            rf"\b{_RECORDS_EN} (?:of|for|by) (?:{_PERSON}|mr|mrs|ms)\b",
+            rf"\b{_RECORDS_EN} (?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms)\b|[\w.]{{1,40}}@)",
             r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed"
             r"|has the most)\b",
             r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
             r"|\bcustomer (?:named|called)\b",
             r"\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))",
-            rf"{_KIN_KO}님?(?:의 {_BETWEEN_KO}| )(?:주문|구매|포인트|등급|잔액|지출|거래|계좌 내역)",
+            rf"\bmy {_KIN_EN}(?: (?-i:[A-Z])\w+)? (?:has |had |just )?(?:placed|ordered|bought|spent|made)\b",
+            rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?(?:의 {_BETWEEN_KO}| )"
+            r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에))",
             rf"{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)",
             rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
             rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)",
@@ -106,7 +108,7 @@ _ANOTHER = re.compile(
     re.IGNORECASE,
 )
 _OWN_KIND = re.compile(
-    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀"
+    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀|산 "
     r"|누구|이름",
     re.IGNORECASE,
 )

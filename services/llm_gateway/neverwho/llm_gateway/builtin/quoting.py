@@ -18,6 +18,7 @@ _FIRST_QUOTE, _LATER_QUOTE = 700, 350
 _CLEAR, _NEAR = (0.6, 0.81), (0.51, 0.73)
 # A sentence is quoted if it scores at least this share of its passage's best.
 _WORTH_QUOTING = 0.45
+_MUCH_CLOSER = 0.035
 
 _UNIT_END = re.compile(r"\n+|(?<=[^\d\W][.!?])\s+(?=[A-Z가-힣])")
 _WORD = re.compile(r"[a-z]+|\d+(?:\.\d+)*|[가-힣]+")
@@ -25,7 +26,8 @@ _ASKS_FOR_A_FIGURE = re.compile(
     r"how (?:many|much|long|often|soon)|minimum|maximum|몇|얼마|며칠|언제|최소|최대|기간|주기"
 )
 _ASKING = re.compile(
-    r"\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should"
+    r"\bhow (?:long|often|soon|quickly|fast|frequently)\b|\b(?:last|take)(?=\W*$)"
+    r"|\b(?:an?|the|is|are|was|be|do|does|did|what|which|who|when|where|why|how|many|much|can|could|should"
     r"|must|i|we"
     r"|you|my|our|your|me|of|to|in|on|for|at|by|with|about|and|or|if|it|there|this|that|tell|say|says"
     r"|please|s"
@@ -77,7 +79,7 @@ def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked
 def _share(wanted: set[str], hit: Passage) -> float:
     if hit.clause and "." in hit.clause and terms(hit.clause) <= wanted:
         return 1
-    text = f"{hit.clause} {hit.title} {hit.text}".lower()
+    text = f"{hit.document} {hit.clause} {hit.title} {hit.text}".lower()
     # Every term is the start of a word, or part of a Korean one, so a long passage need not be cut up.
     return sum(_holds(text, term) for term in wanted) / max(1, len(wanted))
 
@@ -91,10 +93,26 @@ def _reaches(wanted: set[str], hit: Passage, level: tuple[float, float]) -> bool
     return share >= level[0] or hit.dense_score + share / 4 >= level[1]
 
 
+def _in_order(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
+    """As the search ranked them, but first a much closer one, and a document that is named."""
+    by_code = any(re.match(r"\d", term) for term in wanted)
+    closest = max(hits[: 1 if by_code else 3], key=lambda hit: hit.dense_score, default=None)
+    if (
+        closest
+        and closest.dense_score >= hits[0].dense_score + _MUCH_CLOSER
+        and _share(wanted, closest) >= _share(wanted, hits[0])
+    ):
+        hits = sorted(hits, key=lambda hit: hit is not closest)
+    owners = [terms(re.split(r"[-_ .]", hit.document)[0]) for hit in hits]
+    subjects = terms(" ".join(hit.title for hit in hits))
+    named = [bool(owner) and owner <= wanted - subjects for owner in owners]
+    return [hit for _, hit in sorted(zip(named, hits, strict=True), key=lambda pair: not pair[0])]
+
+
 def _relevant(wanted: set[str], hits: Sequence[Passage]) -> list[Passage]:
     """The best hits that bear on the question, and about as much as the first of them does."""
     kept: list[tuple[Passage, float]] = []
-    for hit in hits:
+    for hit in _in_order(wanted, hits):
         share = _share(wanted, hit)
         only_a_heading = hit.text.strip("# \n") in (hit.title, f"{hit.clause} {hit.title}")
         if only_a_heading or not _reaches(wanted, hit, _NEAR):
@@ -136,7 +154,9 @@ def _best_units(wanted: set[str], passage: Passage, room: int, figure: bool) -> 
             header -= 1
         # "Backups are kept for:" says nothing without what follows.
         leads_on = units[index].endswith((":", "?")) or not (picked or re.search(r"\||\.$", units[index]))
-        for new in {index, header, min(index + leads_on, len(units) - 1)} - picked:
+        # Nor does a table's header without rows.
+        rows = 3 * (header == index and "|" in units[index] and not picked)
+        for new in {header, *range(index, min(index + max(leads_on, rows) + 1, len(units)))} - picked:
             picked.add(new)
             room -= len(units[new])
     return [units[index] for index in sorted(picked)]

@@ -3,11 +3,16 @@
 import re
 from typing import Literal
 
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME
 from neverwho.llm_gateway.builtin.reading import Reading
 
 Topic = Literal["order", "money", "profile", "events", "documents", "help"]
 _MONEY = ("source", "spend", "type", "transfer", "balance")
 _EVENT_NOUNS = {"host", "source_address", "login_name"}
+_DONE = re.compile(
+    r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"
+    r" ?(?:[거게건것돈적]|금액|상품|물건)"
+)
 _SELECTS = ("measure", "listing", "sort", "rank", "group")
 
 
@@ -22,7 +27,7 @@ def tells_of_the_past(reading: Reading) -> bool:
         "가" <= letter <= "힣" and (ord(letter) - ord("가")) % 28 == 20
         for letter in reading.text.replace("있", "")
     )
-    return reading.has("me") or tensed or "내역" in reading.text
+    return reading.has("me") or tensed or bool(_DONE.search(reading.text))
 
 
 def names_records(reading: Reading) -> bool:
@@ -40,14 +45,16 @@ def may_be_general(reading: Reading) -> bool:
     ):
         return False
     if not names_records(reading):
-        return True
+        return not (tells_of_the_past(reading) and reading.has("past") and reading.has("period", "sum"))
     if reading.has("outcome", "event") and any(
         name.role or re.search(r"\d", name.text) for name in reading.names
     ):
         return False
+    if reading.has("source") and reading.has("past") and reading.has("measure"):
+        return False
     if tells_of_the_past(reading):
         return not reading.has(*_SELECTS, "spend", "type", "transfer", "period", "outcome")
-    return not reading.has("period") or not reading.has(*_SELECTS)
+    return not reading.has("period") or not reading.has(*_SELECTS, "compare", "outcome")
 
 
 def topics_of(reading: Reading) -> list[Topic]:
@@ -93,14 +100,19 @@ def _about_events(reading: Reading) -> bool:
         "login", "event", "log", "address"
     ):
         return False
+    if reading.has("happened") and not reading.has("status", "me", "policy"):
+        return reading.has("address") or (len(reading.names) < 2 and reading.has("period"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
+    machines = machines or any(re.fullmatch(r"[a-z]+-?\d+", name.text) for name in reading.names)
     particular = reading.has("period", "address")
     if reading.has("general") and not particular:
         return False
     if reading.has("event") or (
-        reading.has("outcome") and (machines or reading.has("login", "attempt", "log"))
+        reading.has("outcome") and (machines or reading.has("login", "attempt", "log", "account"))
     ):
         return len(reading.names) < 3 or particular
+    if {"host", "source_address"} & set(reading.all("dimension")) and reading.has("rank"):
+        return not (reading.names or reading.has("policy"))
     if reading.has("address"):
         return not reading.has("policy") or reading.has("login", "log", "outcome")
     if reading.has("outcome") and (particular or reading.has(*_SELECTS)):
@@ -122,11 +134,12 @@ def _with_profile(reading: Reading) -> list[Topic]:
         reading.names
         or reading.has("policy")
         or (reading.has("general", "when", "dimension") and not reading.has("past"))
+        or (reading.has("general") and not reading.has("period", "measure"))
     ):
         if (
             reading.has("me", "source", "spend")
             and reading.has("period", "past")
-            and not reading.has("policy")
+            and not reading.has("policy", "general")
         ):
             return ["profile"]
         own = reading.has("me") and {"points", "grade"} & set(reading.all("profile"))
@@ -155,10 +168,18 @@ def _about_money(reading: Reading) -> bool:
         return reading.has("me") and (
             reading.has("state") or (reading.has("source") and reading.has("where", "when", "listing"))
         )
+    if any(name.text.removesuffix("날") in INCOME for name in reading.names) and tells_of_the_past(reading):
+        return True
+    if any(name.is_a_shop() for name in reading.names) and (personal or reading.has("measure", "compare")):
+        return True
+    if reading.has("me") and reading.has("past") and "total" in reading.all("measure"):
+        return True
     if not personal and len(reading.names) > 1 and not all(name.joined for name in reading.names[1:]):
         return False
     if reading.has(*_MONEY):
-        vague = reading.has("status", "when") and not (personal or reading.has(*_SELECTS, "plural"))
+        vague = reading.has("status", "when") and not (
+            reading.excluded_statuses or personal or reading.has(*_SELECTS, "plural")
+        )
         said = list(reading.said)
         # 배송 완료 주문 is some orders; 주문 취소 is a subject.
         narrowed = (
@@ -182,7 +203,10 @@ def _about_money(reading: Reading) -> bool:
     few = len(reading.names) == 1 or all(name.joined for name in reading.names[1:])
     total = "total" in reading.all("measure")
     if reading.names:
-        return few and (total or reading.has("period") or (personal and reading.has(*_SELECTS, "when")))
+        paid = any(name.role in ("at", "to") for name in reading.names) and tells_of_the_past(reading)
+        return (few or paid) and (
+            total or reading.has("period") or (personal and reading.has(*_SELECTS, "when"))
+        )
     if reading.has("sort") and (reading.has("count", "sum", "me") or "month" in reading.all("dimension")):
         return True
     return (total and reading.has("period", "me", "ever", "including_before")) or (

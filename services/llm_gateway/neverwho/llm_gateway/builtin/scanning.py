@@ -15,6 +15,8 @@ from neverwho.llm_gateway.builtin.tokens import Token
 _QUOTE_MARKS = str.maketrans("‘’“”`–—\0", "''\"\"'-- ")
 _CHAT_MARKS = re.compile(r"[ㄱ-ㅣ]+")
 _KOREAN_SLIP = re.compile("|".join(korean.SLIPS))
+# A past tense typed with ㅅ for ㅆ.
+_SLIPPED_PAST = re.compile("[햇삿왓갓냇켯엇앗엿잇줫봣렷](?=[어나지는냐니던음습을])")
 _LATIN_WORD = re.compile(r"(?<![\w'-])[a-z/]+(?![\w'-])", re.ASCII)
 _KNOWN_NAME = re.compile("|".join(name for name in SAME_NAME if len(name) > 2 and not name.isascii()))
 # A product as a catalogue writes it: SET OF 3 CAKE TINS, RED/WHITE.
@@ -23,7 +25,7 @@ _IN_CAPITALS = re.compile(
     r"(?<![ ,])(?![a-z]|\d| ?[년월일원개건])"
 )
 _PIECE = re.compile(
-    r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@]"
+    r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@+]"
 )
 
 
@@ -62,6 +64,7 @@ def tidy(question: str) -> str:
     text = unicodedata.normalize("NFKC", _CHAT_MARKS.sub(" ", question)).translate(_QUOTE_MARKS)
     text = " ".join(CLAIM.sub(" ", " ".join(text.split())).split()).lstrip(".,! ")
     text = _KOREAN_SLIP.sub(lambda slip: korean.SLIPS[slip[0]], text)
+    text = _SLIPPED_PAST.sub(lambda slip: chr(ord(slip[0]) + 1), text)
     text = re.sub(r"\b([Nn]on)-(?!existent)", r"\1 ", text)
     return _LATIN_WORD.sub(lambda word: _CORRECTIONS.get(word[0], word[0]), text)
 

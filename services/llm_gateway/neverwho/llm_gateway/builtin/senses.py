@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from neverwho.llm_gateway.builtin.lexicon.names import NEVER_NAMES
+from neverwho.llm_gateway.builtin.lexicon.names import ASKS_WHETHER, NEVER_NAMES, WEAK_RULE_WORDS
 from neverwho.llm_gateway.builtin.tokens import Token
 
 Tags = Mapping[str, str]
@@ -99,11 +99,25 @@ def _count(here: _Place) -> Tags | None:
     return {"unsupported": ""} if of_items else None
 
 
+def _of_machines(here: _Place) -> bool:
+    nouns = here.anywhere & {"address", "noun=host", "noun=source_address", "noun=login_name", "outcome"}
+    return bool(nouns or re.search(r"root|admin|[a-z]-\d", here.text))
+
+
+def _getting_in(here: _Place) -> Tags | None:
+    """An attacker gets in; a shopper gets three in total."""
+    return _FILLER if here.words().startswith("g") and not _of_machines(here) else None
+
+
 def _direction(here: _Place) -> Tags | None:
     if here.words() == "money in" and (
         here.at(1).tags.keys() & {"period", "measure"} or "spend" in here.anywhere
     ):
         return _FILLER
+    if here.words().startswith("들어") and (_of_machines(here) or "login" in here.anywhere):
+        return {"past": ""} | ({} if here.anywhere & {"outcome", "event"} else {"login": ""})
+    if here.words().startswith("받") and "outcome" in here.anywhere and not here.anywhere & {"source", "sum"}:
+        return {"past": ""}
     received = here.words() in ("receive", "received", "받은", "받았", "credited")
     if received and "status=refunded,partly_refunded" in here.anywhere:
         return {"past": ""}
@@ -114,7 +128,7 @@ def _direction(here: _Place) -> Tags | None:
 
 def _generic(here: _Place) -> Tags:
     """The rides of "Uber rides" add nothing; by themselves they are what was bought."""
-    return _FILLER if "name" in here.at(-1) else _NAME
+    return _FILLER if "name" in here.at(-1) or "back" in here.at(2) else _NAME
 
 
 def _maybe_not(here: _Place) -> Tags | None:
@@ -152,6 +166,27 @@ def _filler(here: _Place) -> Tags | None:
     return _NAME if role in ("on", "at") and last else None
 
 
+def _much(here: _Place) -> Tags | None:
+    """With nothing to rank, 많이 썼어? asks how much."""
+    ranks = here.anywhere & {"noun", "which", "where", "who", "when", "each", "account", "count", "compare"}
+    return None if ranks or here.words() != "많이" else _FILLER
+
+
+def _in_all(here: _Place) -> Tags | None:
+    """As in 총 지출액."""
+    summed = here.at(1).tags.keys() & {"spend", "type", "sum"} and "measure" not in here.anywhere
+    return {"measure": "total"} if here.words() == "총" and summed else None
+
+
+def _asking(here: _Place) -> Tags | None:
+    """The "if" of "let me know if" and the 기준 of 수량 기준 do not ask about rules."""
+    word, lead = here.words(), here.words(-1).rpartition(" ")[2]
+    dated = "period" in here.anywhere and here.anywhere & {"spend", "type", "transfer"}
+    idle = (word == "if" and lead in ASKS_WHETHER) or (word in WEAK_RULE_WORDS and dated)
+    idle = idle or (word == "기준" and bool(here.at(-1).tags.keys() & {"measure", "sum", "period", "noun"}))
+    return _FILLER if idle else None
+
+
 def _including(here: _Place) -> Tags | None:
     """In "orders including a lamp" it is only glue."""
     return _FILLER if "source" in here.at(-1) and ("name" in here.at(1) or "name" in here.at(2)) else None
@@ -167,16 +202,21 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     *((tag, _goods) for tag in ("noun", "log", "outline")),
     ("source", _ends_a_name),
     ("profile", _ends_a_name),
+    ("policy", _asking),
+    ("general", _asking),
     ("noun", _noun),
     ("generic", _generic),
     ("maybe_not", _maybe_not),
     ("not", _not),
     ("habitual", _habitual),
     ("filler", _filler),
+    ("filler", _in_all),
+    ("rank", _much),
     ("state", _state),
     ("status", _status),
     ("count", _count),
     ("type", _direction),
+    ("login", _getting_in),
     ("including", _including),
     ("general", _general),
 ]

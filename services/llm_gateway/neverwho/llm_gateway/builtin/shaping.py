@@ -38,6 +38,8 @@ def money_shape(reading: Reading) -> Shape:
         limit = count or max(nth, _RANKED) if rank or count else MOST_ROWS
         ranked: Literal["", "most", "least"] = "least" if rank == "least" else "most" if rank or count else ""
         return Shape("groups", limit=min(limit, MOST_ROWS), by=by, rank=ranked, rank_by=_rank_by(reading, by))
+    if reading.has("compare") and len(reading.periods) > 1 and reading.has("several"):
+        return Shape("total")  # "Was May more expensive than April?"
     if rank and not by_size and not reading.has("compare"):
         by_size = ["largest" if rank == "most" else "smallest"]
     # "최근 가장 큰" is the largest; "recently" alone is no period, so it does not cut a total.
@@ -52,9 +54,9 @@ def money_shape(reading: Reading) -> Shape:
     sums = reading.has("compare") or (
         reading.has("spend", "type") and not asks_for_rows and not reading.bounds
     )
-    spending = any(
-        word.lower().startswith("spen") for word in reading.words_for("spend")
-    ) and not reading.has("when")
+    spending = any(word.lower().startswith("spen") for word in reading.words_for("spend")) and not (
+        reading.has("when") or (reading.has("listing") and reading.has("back"))
+    )
     sums = sums or (
         reading.has("sum")
         and not reading.has("listing", "amount", "when")
@@ -91,6 +93,8 @@ def _grouping(reading: Reading, by_size: bool) -> str:
         and not reading.excluded_statuses
     ):
         return "status"
+    if reading.has("having"):
+        return reading.one("dimension")
     if reading.has("trend"):
         return "month"
     if reading.has("single"):
@@ -125,6 +129,7 @@ def _grouping(reading: Reading, by_size: bool) -> str:
     if (
         ranked
         and not reading.has("count", "plural")
+        and not (reading.names and "any" in reading.all("spend"))
         and (reading.has("often") or (reading.has("which", "past") and not reading.has("measure")))
     ):
         return "product" if goods else "counterparty"

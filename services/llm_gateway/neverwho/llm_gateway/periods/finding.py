@@ -12,10 +12,12 @@ from neverwho.llm_gateway.periods.ranges import between
 _START = re.compile(
     r"(?<![a-z\d$£€₩#_])(?<!\d[.,:])[a-z\d']|(?<![가-힣])[가-힣]"
     r"|이번|지난|저번|올해|작년|어제|어젯|오늘|최근|[상하]반기|주말|[월화수목금토일]요일"
-    r"|(?<=[월달해년주일제늘])[가-힣]"
+    r"|(?<=[월달해년주일제늘올])[가-힣]"
 )
 _ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
-_GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
+_GLUE = re.compile(
+    r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) |(?<=일)부터 ?(?=\S+ ?(?:간|동안)))?"
+)
 # The 한 달간 of 지난달 한 달간 adds nothing.
 _RESTATED = re.compile(
     r"(?<=[달월주해년제늘]) ?(?:한 ?(?:달(?!에| ?평균)|주(?!문)|해)|일주일|1년|하루(?!에| ?평균))"
@@ -46,6 +48,7 @@ _OPEN_AFTER = re.compile(
 )
 _OPENS = re.compile(r"since|after|starting|부터|이후")
 _SIDE_BY_SIDE = re.compile(r"\b(?:and|or|vs|versus|than|against|compar)|[과와랑] |하고|보다|대비|비교")
+_OF_ANOTHER = {"edge", "length", "half"}
 _FINER = {"third", "over", "whole_week"}
 # The second half of "this month against last".
 _BARE_LAST = re.compile(
@@ -152,11 +155,19 @@ def _names(text: str, now: datetime) -> list[_Name]:
         except (ValueError, OverflowError):
             names.append(_Name(at, position, None))
             continue
-        before = names[-1] if names and _GLUE.fullmatch(text, names[-1].end, at) else None
+        glued = names and (
+            _GLUE.fullmatch(text, names[-1].end, at) or (parts.length and at - names[-1].end < 4)
+        )
+        before = names[-1] if glued else None
         if before and before.parts and _fit(before.parts, parts):
             names[-1] = _Name(before.start, position, before.parts.plus(parts))
         else:
             names.append(_Name(at, position, parts))
+    # "The first 3 days of" nothing is no period.
+    names = [
+        replace(name, parts=None) if name.parts and set(name.parts.said()) <= _OF_ANOTHER else name
+        for name in names
+    ]
     # "late" and "night" are ordinary words until they stand by a date.
     return [
         name
@@ -266,12 +277,12 @@ def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     if not (word and period and period.first and period.last):
         return Found(start, end, period)
     today = now.date()
-    if period.since and name.parts and name.parts.clock is not None and name.parts.day and after:
-        # 어제 22시 이후 stays within yesterday.
+    if period.since and name.parts and name.parts.clock is not None and name.parts.day:
+        # 어제 22시 이후 and "after 10pm yesterday" stay within yesterday.
         day = period_of(replace(name.parts, clock=None, hours=name.parts.hours or (0, 24)), now)
-        if after[0].strip() in ("이후", "이후로"):
+        if word[0].strip() in ("이후", "이후로", "after"):
             return Found(start, end, Period.between(period.since, day.before))
-        if after.lastgroup in ("before", "until"):
+        if word.lastgroup in ("before", "until"):
             return Found(start, end, Period.between(day.since, period.since))
     if period.since:
         edge = period.since if name.parts and name.parts.clock is not None else period.before

@@ -53,6 +53,12 @@ class Parts:
     over: bool | None = None
     # "the week of" a day.
     whole_week: bool | None = None
+    # So many days and months at the start, or if negative at the end: "the last 3 days of May".
+    edge: tuple[int, int] | None = None
+    # So many days and months from a day: "two weeks starting 20 May".
+    length: tuple[int, int] | None = None
+    # The first or second half, 0 or 1.
+    half: int | None = None
     whole: Period | None = None
 
     def said(self) -> dict[str, object]:
@@ -79,6 +85,17 @@ def period_of(parts: Parts, now: datetime) -> Period:
     if parts.whole:
         return parts.whole
     first, last = _days(parts, now.date())
+    if parts.half is not None:
+        middle = first + 15 * DAY if (last - first).days < 31 else add_months(first, 6)
+        if not first < middle <= last:
+            raise ValueError("only a month or a year has halves")
+        first, last = (middle, last) if parts.half else (first, middle - DAY)
+    if span := parts.edge or parts.length:
+        days, months = span
+        if days + months > 0:
+            last = add_months(first, months) + (days - 1) * DAY
+        else:
+            first = add_months(last + DAY, months) + days * DAY
     if parts.whole_week:
         return Period(monday_of(first), monday_of(first) + 6 * DAY)
     if parts.hours is None and parts.clock is None:

@@ -10,12 +10,19 @@ WORDS = {
     "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
         " expense expenses expenditure expenditures pay paid paying payment payments cost costs charge"
         " charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
-        " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited",
+        " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited (set|sets)_me_back"
+        " (fill|filled)_up (eat|eats|ate|eating)_(up|most_of|into) (more|less)_expensive_than"
+        " (laid|lay)_out (part|parted)_with (burn|burned|burnt|run|ran|go|went)_through overcharge"
+        " overcharged overcharging",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
-    "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits"
-        " credited receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into)"
-        " money_in (paid|pay|put)_into put_in (paid|pay|sent|send|gave|give_back)_me"
-        " (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid (got|get)_from did_i_make_from",
+    "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited"
+        " receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in"
+        " (paid|pay|put)_into put_in (paid|pay|sent|send|gave|give_back)_me"
+        " (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid (got|get)_from did_i_make_from"
+        " was_i_(last_|first_|)paid (get|got|been)_(last_|)paid payday"
+        " (pay|paid)_(back_to_me|me_back|to_me) reimbursed_me"
+        " incoming_(payment|payments|transfer|transfers|money)"
+        " (get|got|gotten|getting)_(any_|)(money|anything|cash|a_payment)_from",
     "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal"
         " withdrawals withdrawl withdrawls outgoing outgoings outflow outflows debit debits debited"
         " (went|go|gone|going|goes|came)_out money_out (take|took|taken|paid)_out left_my_account",
@@ -28,16 +35,19 @@ WORDS = {
     "profile=points": "point points (reward|rewards|loyalty|bonus)_(points|balance)"
         " (point|points)_balance mileage",
     "profile=grade": "grade tier (membership|member|loyalty|customer)_(level|status|rank|grade|tier)"
-        " my_(level|rank) membership am_i_(a_|)(vip|gold|silver|bronze|platinum) what_level_am_i",
+        " my_(level|rank) membership am_i_(a_|)(vip|gold|silver|bronze|platinum) what_level_am_i"
+        " am_i_(a_|still_a_|)(vip|gold|silver|bronze|platinum|diamond|premium)_(member|customer)",
     "profile=name": "my_name who_am_i name_(on|is_on)_(my_account|file) name_do_you_have",
-    "profile=all": "profile my_(account_|member_|)(info|information|details)",
+    "profile=all": "profile my_(account_|member_|)(info|information|details) tell_me_about_my_account"
+        " my_account_(summary|status)",
     "status=pending": "pending unpaid awaiting_payment",
     "status=paid": "paid_orders status_paid",
     "status=preparing": "processed preparing processing being_(prepared|processed) in_preparation",
     "status=shipped": "shipped dispatched in_transit on_(the|its|their)_way being_(shipped|delivered)"
         " out_for_delivery",
-    "status=delivered": "delivered arrived completed",
-    "status=cancelled": "cancelled canceled cancellations cancelations cancellation did_i_cancel i_cancel",
+    "status=delivered": "delivered arrived completed fulfilled finished",
+    "status=cancelled": "cancelled canceled cancellations cancelations cancellation did_i_cancel i_cancel"
+        " called_off voided (call|calling)_off scrapped",
     "status=returned": "returned returns did_i_return i_return sent_back did_i_send_back",
     "status=refunded,partly_refunded": "refund refunds refunded (get|got|gotten)_back money_back",
     "status=partly_refunded": "(partly|partially)_refunded partial_(refund|refunds)",
@@ -46,21 +56,23 @@ WORDS = {
         " still_(open|coming|waiting|waiting_for|waiting_on)"
         " (not_yet|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
-        " (haven't|havent)_i_received not_(yet_|)received",
+        " (haven't|havent)_i_received not_(yet_|)received still_not_here"
+        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
+        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)",
     "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
         " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped",
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
     "measure=total": "rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
-        " cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up"
-        " worth summary summarize summarise net grand_total",
+        " cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth"
+        " summary summarize summarise net grand_total running_total",
     "measure=count": "how_many count number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
-    "measure=average": "usually normally average avg mean typical typically",
+    "measure=average": "usually normally average avg mean typical typically usual",
     "listing": "anything list show display see view history details pull_up look_up give_me find check"
-        " records record activity",
-    "which": "which what what's whats what're",
+        " records record activity each_one one_by_one the_full_list",
+    "which": "which what what's whats what're what_(happened|went_on)",
     "when": "how_long_ago when when's what_(date|time) date dates",
     "where": "where where's wheres",
     "who": "who who's whom",
@@ -68,20 +80,22 @@ WORDS = {
     "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max"
         " maximum",
     "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest",
-    "sort=newest": "previous latest last newest most_recent most_recently last_time",
-    "sort=newest several": "recent recently lately last_few newest_first",
-    "sort=oldest": "first earliest oldest very_first first_time",
+    "sort=newest": "previous latest last newest most_recent most_recently last_time was_i_last_paid",
+    "sort=newest several": "recent recently lately last_few newest_first nowadays these_days of_late",
+    "sort=oldest": "first earliest oldest very_first first_time was_i_first_paid",
     "sort=oldest several": "oldest_first chronologically",
     "sort=largest several": "big large major expensive (largest|biggest|highest|most_expensive)_first"
         " (sorted|sort|ordered)_by_(amount|price|total)",
     "sort=smallest several": "(smallest|cheapest|lowest)_first",
-    "rank=most": "most mostly top worst busiest peak main",
+    "rank=most": "most mostly top worst busiest peak main (eat|eats|ate|eating)_most_of heaviest leading"
+        " noisiest",
     "rank=least": "least fewest",
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite"
         " favourite",
     "compare": "bigger larger smaller greater spending_(up|down) rise grew dropped compare compared"
-        " comparing comparison vs vs. versus against than difference differ more less higher lower"
-        " increase increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer",
+        " comparing comparison vs vs. versus against than difference differ more less higher lower increase"
+        " increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer"
+        " (more|less)_expensive_than (more|less)_expensive pricier costlier cheaper",
     "each": "break_(it|that|this|them)_down by per each every breakdown (break|broken)_down grouped group"
         " split distinct different unique",
     "noun=month": "month months",
@@ -106,36 +120,37 @@ WORDS = {
         " wasn't haven't hasn't didn't don't never outside_of"
         " (everything|anything|all|everywhere|anywhere)_but",
     "including": "including include incl counting",
-    "and": "and or plus & , / vs vs. versus than against",
+    "and": "and or plus & , / vs vs. versus than against (more|less)_expensive_than +",
     "role=at": "at @",
     "role=to": "to",
     "role=from": "from",
     "role=on": "on",
     "role=for": "for as",
     "of": "of",
-    "unsupported": ""
-        " (in|during|over|last|this)_(the_|)(summer|winter|spring|autumn|christmas|holidays|easter)"
-        " median percent percentage % ratio share proportion weekly yearly annually quarterly hourly hour"
-        " weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour) category"
-        " categories country countries forecast predict"
+    "unsupported": "median percent percentage % ratio share proportion weekly yearly annually quarterly"
+        " hourly hour weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour)"
+        " category categories country countries forecast predict"
         " (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
-        " unusual abroad overseas online offline convert converted",
+        " unusual abroad overseas online offline convert converted"
+        " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)",
 
     # Security events.
     "log": "(suspicious|security|login)_activity event events log logs syslog"
         " security_(event|events|log|logs) log_(lines|entries)",
     "login": "login_activity login logins logon logons log-in log-ins"
         " (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins signin signins auth"
-        " authentication authentications",
+        " authentication authentications (get|got|gotten|getting)_in",
     "outcome=auth_failure": "suspicious abnormal break_(in|into) break-in break-ins targeted attacked"
         " attack attacks attacking attackers attacker fail fails failed failing failure failures"
-        " unsuccessful rejected denied",
+        " unsuccessful rejected denied (going|go|went|gone)_after most_(targeted|attacked)",
     "outcome=auth_success": "successful successfully succeeded success successes accepted",
     "event=auth_failure": "(login|authentication|auth|sign-in)_(error|errors)"
         " (blocked|bad|invalid)_(login|logins) logins_(were_|)blocked"
         " (failed|wrong|bad|incorrect)_(password|passwords) password_failures brute_force brute-force"
-        " failed_(attempt|attempts) auth_failure",
+        " failed_(attempt|attempts) auth_failure (password|passwords)_wrong"
+        " (mistyped|invalid)_(password|passwords) brute_(forced|forcing) brute-forced brute-forcing"
+        " password_(spraying|guessing) credential_stuffing",
     "attempt": "attempt attempts attempted tries tried trying",
     "event=invalid_user": ""
         " (invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts)"
@@ -171,16 +186,17 @@ WORDS = {
     "readable": "can_i_(see|read|access|view|open) i_can_(see|read|access|view|open) available"
         " (have_|)access_to am_i_allowed_to_(see|read) visible",
     "greeting": "hi hello hey thanks thank_you thx help what_can_you_do good_(morning|afternoon|evening)"
-        " bye",
+        " bye (morning|afternoon|evening)(,|!)",
 
     # Whose, and whether it has happened.
-    "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i",
+    "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
+        " was_i_(last_|first_|)paid",
     "my": "my",
     "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
         " received cancelled canceled refunded returned delivered shipped pending so_far ever happened"
-        " occurred there_been any history cancellations",
-    "back": "those these them they that it that_one of_(those|these|them|that|which) same instead then"
-        " ones",
+        " occurred there_been any history cancellations what_(happened|went_on)",
+    "back": "those these them they that it that_one of_(those|these|them|that|which) same instead then ones"
+        " each_one one_by_one the_(individual|full_list)",
     "follow": "(what|how)_about and_(what|how)_about now only just also",
     "ever": "ever all_time all-time overall lifetime in_all to_date of_all_time",
     "single": "single in_one_go at_once at_one_time individual",
@@ -188,7 +204,7 @@ WORDS = {
     "trend": "trend trends over_time timeline",
     "applies": "breach_(a|any|the|our) (fall|falls)_under violate violates violated"
         " (relevant|related|applicable) covers cover",
-    "recently": "recent recently lately",
+    "recently": "recent recently lately nowadays these_days of_late",
     "yes_no": "is has was did",
     "price": "priciest costliest dearest most_expensive cheapest least_expensive",
     "noun=counterparty which": "(which|what)_place",
@@ -198,44 +214,58 @@ WORDS = {
     "count=2": "couple couple_of",
     "to_me": "to_me (to|into)_my_account",
     "type=both measure=total": "(income|deposits)_(minus|less)_(spending|expenses|withdrawals) left_over"
-        " did_i_save have_i_saved",
-    "generic": "ride rides trip trips subscription subscriptions runs fare fares plan",
+        " did_i_save have_i_saved in_the_(red|black) (break|broke|breaking)_even surplus deficit"
+        " come_out_ahead",
+    "generic": "ride rides trip trips subscription subscriptions runs fare fares plan habit habits"
+        " addiction",
     "filler maybe_not": "no but",
     "habitual": "do does",
+    "happened": "what_(happened|went_on) what's_(happening|been_happening)",
+    "since_then": "since_(then|that_day)",
     "filler": "lost_(to|on) database mention mentions mentioning saying"
-        " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced"
-        " seeing show_up showed_up appear appears appeared involved affected reported noted caught"
-        " triggered produced originating accounted_for account_for responsible_for had_any try behind lot"
-        " (after|net_of)_(refunds|cancellations|returns) (need|have|want)_to_(know|see|check) id ids"
-        " there anyone anybody someone somebody occur occurs occurring happen happens included includes"
+        " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced seeing"
+        " show_up showed_up appear appears appeared involved affected reported noted caught triggered"
+        " produced originating accounted_for account_for responsible_for had_any try behind lot"
+        " (after|net_of)_(refunds|cancellations|returns) (need|have|want)_to_(know|see|check) id ids there"
+        " anyone anybody someone somebody occur occurs occurring happen happens included includes"
         " figure_out work_out (working|trying)_to_(see|find|figure) keep i'll we've we're you've you're"
         " what've who've dear sir madam team folks guys buddy mate man dude hoping hope wish would've"
-        " appreciate interested provide share_with_me send_me_a_list fetch retrieve bring print pull"
-        " output generate confirm verify recall remember forgot_(what|how_much) checking asking ask sure"
-        " whether exact precise actual accurate rough ballpark simply even very too such whatever"
-        " following respective corresponding associated regarding concerning re related_to linked tied"
-        " belonging matching match throughout along amongst upon onto back far past existing ending wise"
-        " cumulative aggregate aggregated gross sum_up added up_until_now good great cool nice awesome"
-        " perfect alright anyway btw fyi asap lol wait oops say says said means other else down break he"
-        " she among a an the is are am be being do does done doing has have having will would could can"
-        " you your u me we us our there's here this its it's that's in into with within during over"
-        " across about around up out off so please pls plz kindly tell let know want wanted wanna like"
-        " need get got gotten give go went make made place placed placing put take took run ran use used"
-        " all everything anything something some whole entire full complete money amount amounts value"
-        " price prices figure number numbers time times one single individual thing things stuff"
-        " currently current right still yet already again exactly roughly approximately approx actually"
-        " really honestly basically quick quickly question curious wondering wonder remind ok okay well"
-        " um hmm yo sorry oh though much many how combined together both either separately respectively"
-        " between left remaining own personal come came comes coming end ended ends look looks looking"
-        " info information report overview data entries seen logged recorded detected observed registered"
-        " found containing contain contains contained named called"
-        " (can|could|may)_i_(get|have|know|check|ask) (could|may)_i_(see|view)"
+        " appreciate interested provide share_with_me send_me_a_list fetch retrieve bring print pull output"
+        " generate confirm verify recall remember forgot_(what|how_much) checking asking ask sure whether"
+        " exact precise actual accurate rough ballpark simply even very too such whatever following"
+        " respective corresponding associated regarding concerning re related_to linked tied belonging"
+        " matching match throughout along amongst upon onto back far past existing ending wise cumulative"
+        " aggregate aggregated gross sum_up added up_until_now good great cool nice awesome perfect alright"
+        " anyway btw fyi asap lol wait oops say says said means other else down break he she among a an the"
+        " is are am be being do does done doing has have having will would could can you your u me we us"
+        " our there's here this its it's that's in into with within during over across about around up out"
+        " off so please pls plz kindly tell let know want wanted wanna like need get got gotten give go"
+        " went make made place placed placing put take took run ran use used all everything anything"
+        " something some whole entire full complete money amount amounts value price prices figure number"
+        " numbers time times one single individual thing things stuff currently current right still yet"
+        " already again exactly roughly approximately approx actually really honestly basically quick"
+        " quickly question curious wondering wonder remind ok okay well um hmm yo sorry oh though much many"
+        " how combined together both either separately respectively between left remaining own personal"
+        " come came comes coming end ended ends look looks looking info information report overview data"
+        " entries seen logged recorded detected observed registered found containing contain contains"
+        " contained named called (can|could|may)_i_(get|have|know|check|ask) (could|may)_i_(see|view)"
         " i_(need|have|want)_to_(know|see|check) let_me_know able till_now until_now up_to_now as_of_now"
         " at_the_moment at_all rack racked accumulated saved collected currency currencies by_currency"
         " per_currency sorted sort ranked ranking rank going happening hit targeted targeting attacked"
-        " generated caused originate originated responsible system systems cheers"
-        " (per|an|each)_(order|transaction|purchase|payment|visit) size yes towards toward via through"
-        " involving",
+        " generated caused originate originated responsible system systems cheers size yes towards toward"
+        " via through involving too_much (a_lot|lots)_of a_(while|bit)_(ago|back) what's_going_on"
+        " (cut|cutting)_(back|down) (would|will)_it_be_possible_to is_it_possible_to_(get|see|know)"
+        " (an|any)_update any_news (turn|turned)_out getting if_(you|u)_(could|can|would|will|please)"
+        " if_you_(don't|dont)_mind if_(possible|any|so|anything)"
+        " (need|needs|have)_to_(find_out|figure_out|work_out|confirm|verify|review)"
+        " (works|work)_out_(to|at) should_be_(easy|quick)"
+        " (can|could|may)_i_(please|just)_(get|have|know|check|ask|see) (can|could)_we_(get|have|check|see)"
+        " taken given gone known shown brought sought thought"
+        " (don't|can't|dont)_(recognise|recognize|understand) (per|each)_(ride|trip|time|cup|charge)"
+        " (per|each)_(order|transaction|purchase|payment|visit) (one|1)_(more|last|other)_(thing|question)"
+        " (tell|know)_(me_|)more (once|any)_more"
+        " a_(copy|sense|chance|bit|moment|favor|favour|feeling|peek|glance|snapshot|reminder)"
+        " (an|any|no|rough)_(idea|clue|chance)",
 }
 # fmt: on
 

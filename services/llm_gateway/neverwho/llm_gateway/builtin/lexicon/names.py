@@ -53,9 +53,21 @@ _IDLE = """
     the a an this all everything anything something stuff things here there me you us is are was in so
     far please 중 중에 가운데 사이 거 것 전체 전부 모두 모든 결과 기간 동안 금액 나머지 것들 거들 건들 때
     쪽 우리 저희 사람 한번 이번 하나 총 다 좀 그 제 내 이 저 나 또 더 전부 대략 대충 그냥 혹시 지금 현재
-    돈 돈을 상품 물건 뭐
+    여기 돈 돈을 상품 물건 뭐 한꺼번 curiosity advance reference review budgeting accounting
 """
 NEVER_NAMES = frozenset(_IDLE.split())
+# Goods that are spelt as idle words are.
+ALSO_GOODS = ["약", "게", "가지", "개", "기타", "거들", "다시다", "사이다", "내의"]
+ALSO_GOODS_IN_ENGLISH = {"cover", "rack", "print", "display", "box", "match"}
+
+# After these, "if" opens the question itself.
+_ASKING = """
+    wonder wondering wondered check checking see know me confirm ask asking sure curious out remember
+    verify it grateful great nice helpful good
+"""
+ASKS_WHETHER = frozenset(_ASKING.split())
+# These ask about rules only where no dated spending is named.
+WEAK_RULE_WORDS = {"if", "why", "explain", "need to", "have to", "왜", "필요"}
 
 # What a statement calls a kind of transaction, for a question that names no other party.
 TRANSFER_WORDS = ["transfer", "이체", "송금"]
@@ -69,6 +81,25 @@ FORMAL_WORDS = {
     "퇴사": "퇴직",
     "from home": "remote",
     "wfh": "remote work",
+    **dict.fromkeys(("for delivery", "delivery fee", "delivery cost", "delivery charge"), "shipping costs"),
+    "return window": "returned within days",
+    "money back": "refund",
+    "leaves": "termination",
+    "quits": "termination",
+    "fired": "termination",
+    "idle": "inactivity",
+    "2fa": "MFA",
+    "two-factor": "MFA",
+    "time off": "leave",
+    "vacation": "leave",
+    "월급": "임금",
+    "야근": "연장근로",
+    "잘리": "해고",
+    "짤리": "해고",
+    "쉬는 시간": "휴게",
+    "점심시간": "휴게",
+    "택배비": "배송비",
+    "재택": "원격",
 }
 
 # What a policy calls the things that a log records.

@@ -12,6 +12,7 @@ PHRASES = {
         "I could not apply {parts}. What follows leaves that out, so it does not answer the question as "
         "asked."
     ),
+    "background": "I took {parts} as background, and did not apply it as a condition.",
     "no_name": (
         "None of your own records, which are all that I can see, has {parts} in its merchant, memo or "
         "product name. If that was meant as another kind of condition, I could not apply it."
@@ -21,6 +22,7 @@ PHRASES = {
         "meant as another kind of condition, I could not apply it."
     ),
     "too_much": "{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
+    "guessed": "No record of yours has {word}, so I looked for {name}.",
     "recently": "I took {word} to mean the past 30 days.",
     "no_balance": "I cannot see a balance, only deposits and withdrawals.",
     "conditions": "Conditions: {conditions}.",
@@ -81,6 +83,7 @@ PHRASES = {
     "groups.most": "The most:",
     "groups.least": "The least:",
     "groups.too_many": "There are {n} groups, too many to rank that way. Please narrow the question.",
+    "groups.having": "With a total {words}: {n}.",
     "groups.quantity": "The quantities add up to {quantity}.",
     "groups.prices": "By the average price paid for one:",
     "groups.no_prices": "The items have no prices of their own.",
@@ -121,6 +124,7 @@ PHRASES = {
     "if.group_by": "by {value}",
     "if.group_sort": "ranked by {value}",
     "if.order_id": "order number {value}",
+    "events.without": "Left out of these figures: {name} ({n} event(s)).",
     "if.host": "host {value}",
     "if.source_address": "from address {value}",
     "if.login_name": "login name {value}",

@@ -9,6 +9,7 @@ PHRASES = {
         "{parts} 조건은 적용하지 못했습니다. 아래는 그 조건 없이 조회한 것으로, 질문에 대한 정확한 답이 "
         "아닙니다."
     ),
+    "background": "{parts} 부분은 배경 설명으로 보고 조건으로 적용하지 않았습니다.",
     "no_name": (
         "본인의 기록만 조회할 수 있으며, 그중 거래처, 메모, 상품명에 {parts} 문구가 들어간 내역이 "
         "없습니다. 다른 뜻의 조건이었다면 적용하지 못했습니다."
@@ -18,6 +19,7 @@ PHRASES = {
         "조건이었다면 적용하지 못했습니다."
     ),
     "too_much": "{parts} 질문은 한 번에 조회할 수 있는 양을 넘습니다. 나누어 질문해 주세요.",
+    "guessed": "{word} 내역이 없어 비슷한 이름 {name} 기준으로 조회했습니다.",
     "recently": "{word}: 지난 30일로 보았습니다.",
     "no_balance": "잔액은 조회할 수 없고, 입금과 출금 내역만 볼 수 있습니다.",
     "conditions": "조회 조건: {conditions}.",
@@ -77,6 +79,7 @@ PHRASES = {
     "groups.most": "가장 많은 순:",
     "groups.least": "가장 적은 순:",
     "groups.too_many": "항목이 {n}개로 많아 그렇게 순위를 매길 수 없습니다. 범위를 좁혀 주세요.",
+    "groups.having": "합계 {words}: {n}개.",
     "groups.quantity": "수량은 모두 {quantity}개입니다.",
     "groups.prices": "개당 평균 구매 가격 순:",
     "groups.no_prices": "상품별 금액이 기록되어 있지 않습니다.",
@@ -119,6 +122,7 @@ PHRASES = {
     "if.group_by": "{value}별",
     "if.group_sort": "{value} 순",
     "if.order_id": "주문번호 {value}",
+    "events.without": "위 수치에서 제외: {name} ({n}건).",
     "if.host": "호스트 {value}",
     "if.source_address": "출발지 {value}",
     "if.login_name": "계정 {value}",
