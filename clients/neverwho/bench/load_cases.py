@@ -75,7 +75,9 @@ def order_line_rows(rig: Rig, lines: int) -> Iterator[Row]:
     for run in _RUNS:
         rig.run(rig.owner.execute(f"CREATE TABLE bare_{run} (LIKE orders.orders INCLUDING ALL)"))
     bare = measure(
-        lambda run: rig.run(rig.owner.copy_to_table(f"bare_{run}", source=stored.getbuffer())), _RUNS, 0
+        lambda run: rig.run(rig.owner.copy_to_table(f"bare_{run}", source=io.BytesIO(stored.getvalue()))),
+        _RUNS,
+        0,
     )
     row = compare(f"neverwho load orders, {lines:,} lines", ours, "COPY of the finished rows", bare)
     yield replace(row, note="COPY gets one ready row for each order; ours reads a gzipped CSV of lines")

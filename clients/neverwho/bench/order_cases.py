@@ -61,7 +61,8 @@ def _against_parts(
     rig: Rig, case: str, owner: str, tool: str, arguments: Mapping[str, object], calls: int
 ) -> Row:
     session, request = rig.tenant.customer(owner), TOOLS[tool].request(arguments)
-    statement, empty = _statement(rig, session, tool, request), rig.usual.unary_unary(usual.EMPTY)
+    statement = _statement(rig, session, tool, request)
+    empty: Callable[[bytes], object] = rig.usual.unary_unary(usual.EMPTY)
     ours = getattr(session.orders, TOOLS[tool].method.name)
     insert = "INSERT INTO orders.audit VALUES ('bench', now(), '', '', '', '', '', '', 0, '')"
     parts: dict[str, Callable[[int], object]] = {

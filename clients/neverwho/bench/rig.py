@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import asyncpg
 import grpc
 
 from neverwho.bench import usual
 from neverwho.bench.peers import connected
 from neverwho.bench.stopwatch import Timing, timed
-from neverwho.common.database import Connection
+from neverwho.common.database import Row
 from neverwho.common.errors import SetupError
 from neverwho.local.stack import Stack
 from neverwho.sdk import Client, Tenant
@@ -29,7 +30,7 @@ class Rig:
     stack: Stack
     tenant: Tenant
     # The tables' owner, and what makes its calls blocking.
-    owner: Connection
+    owner: "asyncpg.Connection[Row]"
     run: Callable[[Coroutine[Any, Any, Any]], Any]
     usual: grpc.Channel
 

@@ -19,12 +19,14 @@ def run(
 ) -> Iterator[Row]:
     """`size` counts passages, and `rows` the orders and events."""
 
+    def report(done: int) -> None:
+        if done % 10_000 == 0:
+            say(f"{done:,} passages")
+
     @cache
     def corpus(passages: int) -> Corpus:
         say(f"Reading {passages:,} passages. The first run embeds them, which takes long.")
-        return load_corpus(
-            passages, text or FOLDERS, progress=lambda done: done % 10_000 or say(f"{done:,} passages")
-        )
+        return load_corpus(passages, text or FOLDERS, progress=report)
 
     real = min(size, SIZE)
     if "index" in groups:

@@ -21,7 +21,7 @@ from pgvector.asyncpg import register_vector
 
 from neverwho.bench.corpus import Corpus
 from neverwho.common.channels import open_channel
-from neverwho.common.database import Connection
+from neverwho.common.database import Row
 from neverwho.common.server import OPTIONS
 from neverwho.local.processes import Process, any_port
 from neverwho.local.stack import Stack, is_serving
@@ -49,7 +49,7 @@ def float32_model() -> Any:
     return SentenceTransformer(DEFAULT_MODEL, device="cpu").float()
 
 
-async def fill(owner: Connection, corpus: Corpus, labels: Sequence[int]) -> None:
+async def fill(owner: "asyncpg.Connection[Row]", corpus: Corpus, labels: Sequence[int]) -> None:
     await register_vector(owner)
     await owner.execute(f"""
         CREATE TABLE usual (id int PRIMARY KEY, label int, text text,

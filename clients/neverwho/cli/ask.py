@@ -28,6 +28,9 @@ def answer_json(answer: Answer) -> dict[str, object]:
 
 
 def sources_of(answer: Answer) -> list[str]:
+    """The built-in composer names its sources in the text."""
+    if answer.summary.composer == "builtin":
+        return []
     return [
         " ".join(
             filter(None, (f"[{c.number}]", c.document, c.clause, c.title, f"(p. {c.page})" if c.page else ""))
@@ -49,7 +52,7 @@ def _answer(session: Session, question: str, history: Sequence[Answer], today: d
             say(f"· {reply.step.tool}({'; '.join(reply.step.conditions)})")
         click.echo(printable(reply.text), nl=False)
     answer = Answer.of(question, replies)
-    click.echo(printable("\n\n" + "\n".join(sources_of(answer)) if answer.citations else ""))
+    click.echo(printable("".join(f"\n{source}" for source in sources_of(answer))))
     return answer
 
 

@@ -53,7 +53,8 @@ def audit(limit: int | None, export: str | None, **conditions: str | None) -> No
         raise click.UsageError("Give --json or --format, not both.")
     if limit is None:
         limit = 0 if export else _SCREEN_ROWS
-    records = merged_records(connect.admin(), RecordFilter(**conditions), limit)
+    wanted = RecordFilter(**{name: value for name, value in conditions.items() if value})
+    records = merged_records(connect.admin(), wanted, limit)
     if export == "csv":
         _write_csv(records)
     elif export == "jsonl":

@@ -42,7 +42,7 @@ def read_collection(folder: Path) -> Collection:
 
 
 def _records(path: Path) -> dict[str, Record]:
-    records = {}
+    records: dict[str, Record] = {}
     with open_bytes(path) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():

@@ -45,12 +45,12 @@ def subject(subject_id: str) -> None:
 
 
 @erase.command()
-@click.option("--host")
-@click.option("--login-name")
-@click.option("--before", metavar="TIME", help="As 2026-06-20, in the tenant's time zone.")
+@click.option("--host", default="")
+@click.option("--login-name", default="")
+@click.option("--before", default="", metavar="TIME", help="As 2026-06-20, in the tenant's time zone.")
 @_confirm
 @connect.tenant_options
-def events(host: str | None, login_name: str | None, before: str | None) -> None:
+def events(host: str, login_name: str, before: str) -> None:
     """Erase the events that meet all the conditions given."""
     if not (host or login_name or before):
         raise click.UsageError("Give --host, --login-name or --before.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, fields
+from typing import Any
 
 import click
 
@@ -42,7 +43,8 @@ def given_options() -> ReadOptions:
         if not equals:
             raise click.UsageError(f"--map {pair} is not FIELD=COLUMN.")
         columns[field.strip()] = column.strip()
-    given = {field.name: option(field.name) for field in fields(ReadOptions)} | {"columns": columns}
+    given: dict[str, Any] = {field.name: option(field.name) for field in fields(ReadOptions)}
+    given["columns"] = columns
     return ReadOptions(**{name: value for name, value in given.items() if value is not None})
 
 

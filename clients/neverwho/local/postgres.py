@@ -140,7 +140,7 @@ def start(folder: Path, port: int, password: str, log: Path) -> Process:
 
 def is_ready(port: int) -> bool:
     command = [
-        programs() / "pg_isready",
+        str(programs() / "pg_isready"),
         "-q",
         "-h",
         "127.0.0.1",

@@ -55,3 +55,9 @@ def test_decomposed_hangul_is_composed():
         return pieces(Section(clause=text, title=text, text=text), name=text, title=text)
 
     assert written("NFD") == written("NFC")
+
+
+def test_a_documents_title_is_a_passage_only_when_it_is_all_there_is():
+    heading, body = Section(title="Rules", text="Rules"), Section(clause="1.1", text="Ask first.")
+    assert [piece.text for piece in pieces(heading, body, title="Rules")] == ["Ask first."]
+    assert [piece.text for piece in pieces(heading, title="Rules")] == ["Rules"]

@@ -47,7 +47,8 @@ def split(document: Document, embedder: Embedder) -> list[Piece]:
         for text in texts or filter(None, [title or clause]):
             embed_text = text if text.startswith(heading) else f"{heading}\n{text}"
             pieces.append(Piece(clause, title, section.page, text, embed_text, f"{context}\n{text}"))
-    return pieces
+    # Every passage is found by the document's title, so the title alone would only outrank them.
+    return [piece for piece in pieces if piece.clause or piece.text != document_title] or pieces
 
 
 def _blocks(text: str) -> Iterator[str]:
