@@ -31,6 +31,11 @@ DAYS = {
     "the past 3 months|최근 3개월|지난 석 달|3개월간": "03-25 06-25",
     "the past week|최근 일주일|last 7 days": "06-18 06-25",
     "since March|3월부터|3월 이후": "03-01 06-25",
+    "by the end of March|3월 말까지": "None 03-31",
+    "the first of May|May first": "05-01 05-01",
+    "4~5월|4-5월": "04-01 05-31",
+    "two weekends ago|지지난 주말": "06-13 06-14",
+    "since Christmas": "2025-12-25 06-25",
     "before March|3월 이전": "None 02-28",
     "June 3 to 9|3-9 June|6월 3일부터 9일까지|between June 3 and June 9|from 3 to 9 this month|"
     "6/3~6/9": "06-03 06-09",

@@ -24,6 +24,9 @@ ONE_ROW = {"matched_count": 1}
         ("작년 총 지출액 좀 뽑아주세요", "작년에 얼마 썼어"),
         ("어떤 계정이 제일 많이 공격당했어?", "로그인 실패가 제일 많은 계정"),
         ("어제 로그인 실패를 IP 기준으로 나눠서 보여줘", "어제 로그인 실패 IP별"),
+        ("제일 최근 주문이 뭐예요", "마지막 주문"),
+        ("대기 중인 주문 몇 건이에요", "대기 주문 몇 건"),
+        ("I lost track of my spending this week", "spending this week"),
         ("지날달 얼마 썻어", "지난달 얼마 썼어"),
     ],
 )
@@ -72,6 +75,11 @@ async def test_words_beside_the_question_are_named_first():
 async def test_the_day_before_keeps_to_one_day(turns):
     _, calls = await ask(turns[1], turns[0])
     assert (calls[0][1]["date_from"], calls[0][1]["date_to"]) == ("2026-06-23", "2026-06-23")
+
+
+async def test_a_bare_comparison_is_of_the_last_two_answers():
+    _, calls = await ask("Which was higher?", "How much did I deposit in May?", "And in April?")
+    assert [arguments["date_from"] for _, arguments in calls] == ["2026-05-01", "2026-04-01"]
 
 
 async def test_an_amount_may_be_asked_of_each_months_total():

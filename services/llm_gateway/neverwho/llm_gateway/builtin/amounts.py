@@ -24,9 +24,9 @@ _BEFORE = {
     ),
     "amount_over": (
         r"over|above|(?:more|greater|larger|bigger|higher|more expensive) than|exceed(?:s|ed|ing)?"
-        r"|in excess of|>"
+        r"|in excess of|north of|upwards of|beyond|>"
     ),
-    "amount_under": r"under|below|(?:less|smaller|cheaper|lower|fewer) than|<",
+    "amount_under": r"under|below|south of|(?:less|smaller|cheaper|lower|fewer) than|<",
     "near": r"around|about|roughly|approximately|약|대략",
     "exact": r"exactly|딱|정확히"}
 _AFTER = {
@@ -37,11 +37,13 @@ _AFTER = {
         r"[가-힣]"
     ),
     "amount_over": (
-        r"[을를이]? ?(?:초과|넘(?:어가|었던|[는게은어었])?)|보다 ?(?:더 ?)?(?:큰|크게|많은|많이|비싼|비싸게"
+        r"[을를이]? ?(?:초과|웃도는|상회하는|넘(?:어가|었던|[는게은어었])?)"
+        r"|보다 ?(?:더 ?)?(?:큰|크게|많은|많이|비싼|비싸게"
         r"|높은)"
     ),
     "amount_under": (
-        r"미만|아래|밑|[이도]? ?안 ?[되된][는게]?|보다 ?(?:더 ?)?(?:작은|적은|적게|싼|싸게|낮은|저렴한)"
+        r"미만|아래|밑(?:도는)?|[이도]? ?안 ?[되된][는게]?"
+        r"|보다 ?(?:더 ?)?(?:작은|적은|적게|싼|싸게|낮은|저렴한)"
     ),
     "near": r"정도|쯤|내외|가량|안팎",
     "band": r"대(?!비)"}

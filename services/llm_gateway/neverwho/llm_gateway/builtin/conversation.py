@@ -173,7 +173,12 @@ def _merge(old: Reading, new: Reading) -> Reading:
         periods = [*old.periods[:1], *new.periods]
     elif new.has("compare") and len(new.names) == 1:
         names = [*old.names[:1], replace(new.names[0], joined=True)]
+    elif new.has("compare") and old.replaced and not (new.periods or new.names or unit):
+        periods = [*old.replaced.periods, *periods] if old.replaced.periods != periods else periods
+        if old.replaced.names != names:
+            names = [*old.replaced.names, *(replace(name, joined=True) for name in names)]
     return Reading(
+        replaced=old if (new.periods or new.names or unit) and not new.has("compare") else None,
         text=f"{old.text} {new.text}",
         said=said,
         periods=periods,

@@ -64,7 +64,7 @@ def _closes(text: str, at: int, state: _State) -> bool:
 def _takes_particles(text: str, at: int, state: _State) -> bool:
     """Nouns do, and verbs that are nouns too, as 실패 and 쓴거. So 와인 and 한과 are left as names."""
     if state == "verb":
-        return text[at - 1] in "거건걸게지고서어다요죠료패공"
+        return text[at - 1] in "거건걸게지고서어다요죠료패공뭐"
     return state != "short" or text[at - 1] in korean.SHORT_NOUNS
 
 

@@ -129,7 +129,9 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
             continue
         # Before a verb, one idle word is an adverb; only several together are goods.
         several = (
-            "me" not in inside[0] and inside[0].end < word.end(1) and word[1][-1] not in "던는은고서데한된"
+            "me" not in inside[0]
+            and inside[0].end < word.end(1)
+            and word[1][-1] not in "던는은고서데한된인있없"
         )
         idle = all(token.tags.keys() <= _IDLE_TAGS for token in inside) and (word[2] or several)
         if idle or _is_cut_up(text, inside):

@@ -11,7 +11,7 @@ _CONTRACTED = {_O: _WA, _U: _WEO, _I: _YEO, _OE: _WAE}
 # What may follow a bare stem, and a form that is a word already.
 _ENDING = f"[{''.join(sorted(korean.ENDINGS))}면느잖실십될볼줄본봤준줬놓놨버린렸만]"
 _ENDINGS = re.compile(f"(?:기|길)?{_ENDING}{{0,6}}")
-_FINISHED = re.compile(".(?:[어아세네나까데래]요|니다|줄래|줘|는데|니까|려고|더라|거든|잖아)$")
+_FINISHED = re.compile(".(?:[어아세네나까데래서]요|니다|줄래|줘|는데|니까|려고|더라|거든|잖아)$")
 # Not 에, 에서 or 로, which mark what money went on.
 _PARTICLES = re.compile("(?:님|들)?(?:[은는이가을를도요]|이?(?:라서?|고|요|네요?|에요|야)|인데요?|입니다)?")
 

@@ -114,6 +114,8 @@ def direction_of(reading: Reading) -> str:
             types = {"deposit"}
         elif sent or "to" in roles:
             types = {"withdrawal"}
+    if not types and reading.has("price"):
+        types = {"withdrawal"}
     if not types and reading.has("to_me"):
         types = {"deposit"}
     if (

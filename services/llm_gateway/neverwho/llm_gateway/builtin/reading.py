@@ -1,12 +1,11 @@
 """Reads the tokens of one question into what it asks for and under which conditions."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from neverwho.llm_gateway.builtin.asides import beside_the_question
 from neverwho.llm_gateway.builtin.idling import without_everyday_words
-from neverwho.llm_gateway.builtin.inflecting import is_conjugated
 from neverwho.llm_gateway.builtin.naming import Name, gather, role_of, widest_phrase
 from neverwho.llm_gateway.builtin.scanning import scan
 from neverwho.llm_gateway.builtin.senses import settle
@@ -28,14 +27,6 @@ _EXCLUDABLE = (
     "currency",
     "outcome",
 )
-_SENTENCE_END = re.compile(
-    r"[.!?:] |[는은인한]데요?,? |니까,? |[려라]고,? |때문에,? |지만,? |(?:[해어아]서|니다|[네세어]요),? "
-    r"| (?:needs|wants|asked|is asking)(?: to know| to see| for)? "
-    r"|[었았였했왔갔렸졌](?:[네어다음]|거든|잖아)요?,? "
-    r"|, (?=(?:so|but|could|can|would|how|what|please|show|any|did) )| and (?=(?:i )?(?:need|want) to )"
-)
-_ASKS = {"measure", "listing", "sort", "rank", "where", "when", "which", "compare", "each"}
-_PRONOUNS = {"it", "them", "those", "there", "거기", "거기서", "그거"}
 _TRANSPARENT = {
     "filler",
     "role",
@@ -69,6 +60,8 @@ class Reading:
     not_applied: list[str] = field(default_factory=list)
     # Unknown words of a sentence beside the question: "I'm doing my taxes. How much did I earn?"
     asides: list[str] = field(default_factory=list)
+    # What the question before was about, where a follow-up replaced it: "and April?", "which was higher?"
+    replaced: "Reading | None" = None
     # Where several names and the words between them may be one product's name.
     phrase: tuple[int, int] | None = None
 
@@ -89,7 +82,7 @@ def read(text: str, now: datetime) -> Reading:
     tokens = gather(text, settle(text, without_everyday_words(text, scan(text, now))))
     reading = Reading(text, phrase=widest_phrase(text, tokens))
     excluded, included = _reach(text, tokens, "not", reading), _reach(text, tokens, "including", None)
-    asked = _question_proper(text, tokens)
+    asides = beside_the_question(text, tokens)
     joined = False
     for index, token in enumerate(tokens):
         words = text[token.start : token.end]
@@ -100,11 +93,7 @@ def read(text: str, now: datetime) -> Reading:
             name = Name(words[1:-1] if "quoted" in token else words, role_of(tokens, index), joined)
             if index in included and not reading.names:
                 reading.not_applied.append(words)
-            elif (
-                (not asked[0] <= token.start < asked[1] or _is_a_spare_verb(text, tokens, index))
-                and index not in excluded
-                and not name.is_evident()
-            ):
+            elif index in asides and index not in excluded:
                 reading.asides.append(words)
             else:
                 (reading.excluded_names if index in excluded else reading.names).append(name)
@@ -133,33 +122,6 @@ def read(text: str, now: datetime) -> Reading:
     else:
         reading.not_applied += reading.words_for("since_then")
     return reading
-
-
-def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
-    """The sentences that name records, if they ask for a figure or a list; else the whole text."""
-    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    about = [
-        t.start for t in tokens if t.tags.keys() & {"source", "spend", "type", "transfer", "login", "event"}
-    ]
-    if len(cuts) == 2 or not about or any("policy" in t or "follow" in t for t in tokens):
-        return 0, len(text)
-    start, end = max(cut for cut in cuts if cut <= about[0]), min(cut for cut in cuts if cut > about[-1])
-    asks = any(start <= t.start < end and t.tags.keys() & _ASKS for t in tokens)
-    # In "candles, how much did I spend on them?" the other sentence holds the name.
-    asks = asks and not any(t.start >= start and text[t.start : t.end] in _PRONOUNS for t in tokens)
-    return (start, end) if asks else (0, len(text))
-
-
-def _is_a_spare_verb(text: str, tokens: Sequence[Token], index: int) -> bool:
-    """A conjugated Korean word names no goods, and a known word already says what is asked about."""
-    said = {tag for token in tokens for tag in token.tags}
-    whole = bool(said & {"spend", "type", "outcome", "event"}) and bool(said & {"period", "past"})
-    word = text[tokens[index].start :].partition(" ")[0]
-    inside = [token for token in tokens[index + 1 :] if token.start < tokens[index].start + len(word)]
-    one_word = tokens[index].end <= tokens[index].start + len(word) and all(
-        token.tags.keys() <= {"particle", "filler", "and"} for token in inside
-    )
-    return whole and one_word and "policy" not in said and is_conjugated(word)
 
 
 def _exclude(reading: Reading, token: Token, words: str) -> None:

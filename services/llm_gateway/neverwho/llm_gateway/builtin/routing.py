@@ -41,6 +41,7 @@ def may_be_general(reading: Reading) -> bool:
     if (
         not reading.names
         or reading.has("back", "balance", "address")
+        or (reading.bounds and reading.has("type"))
         or any(n.is_a_shop() for n in reading.names)
     ):
         return False

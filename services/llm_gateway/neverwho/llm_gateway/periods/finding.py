@@ -15,9 +15,7 @@ _START = re.compile(
     r"|(?<=[월달해년주일제늘올])[가-힣]"
 )
 _ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
-_GLUE = re.compile(
-    r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) |(?<=일)부터 ?(?=\S+ ?(?:간|동안)))?"
-)
+_GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
 # The 한 달간 of 지난달 한 달간 adds nothing.
 _RESTATED = re.compile(
     r"(?<=[달월주해년제늘]) ?(?:한 ?(?:달(?!에| ?평균)|주(?!문)|해)|일주일|1년|하루(?!에| ?평균))"
@@ -39,7 +37,8 @@ _DAY_AFTER = re.compile(
 )
 _OPEN_BEFORE = re.compile(
     r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)|(?P<after>after)"
-    r"|(?P<before>before|prior to|earlier than)|(?P<until>until|till|up to|through|as of)) (?:the )?$"
+    r"|(?P<before>before|prior to|earlier than)"
+    r"|(?P<until>until|till|up to|through|as of|by(?= the $))) (?:the )?$"
 )
 _OPEN_AFTER = re.compile(
     r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])"

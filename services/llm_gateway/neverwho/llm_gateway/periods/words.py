@@ -23,8 +23,9 @@ SPELT_MONTHS = _table(
     "일월", "이월", "삼월", "사월", "오월", "유월", "칠월", "팔월", "구월", "시월", "십일월", "십이월",
     start=1)
 WEEKDAYS = _table(
-    "monday mon 월요일", "tuesday tues tue 화요일", "wednesday wed 수요일", "thursday thurs thur thu 목요일",
-    "friday fri 금요일", "saturday 토요일", "sunday 일요일")
+    "monday mon 월요일 월욜", "tuesday tues tue 화요일 화욜", "wednesday wed 수요일 수욜",
+    "thursday thurs thur thu 목요일 목욜",
+    "friday fri 금요일 금욜", "saturday 토요일 토욜", "sunday 일요일 일욜")
 COUNTS = _table(
     "a an one 한 일", "two couple_of a_couple_of couple 두 이", "three few a_few 세 석 삼 몇", "four 네 넉",
     "five 다섯", "six 여섯 육", "seven 일곱", "eight 여덟", "nine 아홉", "ten 열", "eleven", "twelve 열두",
@@ -39,7 +40,7 @@ STEPS = _table(
     "지지난 저저번 전전", "last previous prior prev lst 지난 저번 전", "this current 이번 요번 이 금",
     "next coming upcoming 다음 다가오는", "다다음", start=-2)
 NAMED_DAYS = _table(
-    "그끄저께", "the_day_before_yesterday day_before_yesterday 그저께 그제 엊그제",
+    "그끄저께 그끄제", "the_day_before_yesterday day_before_yesterday 그저께 그제 엊그제",
     "yesterday yday 어제 어저께 전일",
     "today 오늘 금일", "tomorrow 내일", start=-3)
 NAMED_YEARS = _table("재작년", "작년 전년 전년도 작년도", "올_해 금년 올_한_해 ytd year_to_date", "내년",

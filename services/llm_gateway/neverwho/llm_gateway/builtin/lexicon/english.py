@@ -4,16 +4,17 @@
 WORDS = {
     # What is asked about.
     "source=orders": "order orders ordered ordering invoice invoices package packages parcel parcels"
-        " shipment shipments deliveries order_(number|numbers|id|ids)",
+        " shipment shipments deliveries order_(number|numbers|id|ids) (one|1)_order",
     "source=transactions": "transaction transactions txn txns statement statements"
-        " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow",
+        " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow (one|1)_transaction",
     "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
         " expense expenses expenditure expenditures pay paid paying payment payments cost costs charge"
         " charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
         " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited (set|sets)_me_back"
         " (fill|filled)_up (eat|eats|ate|eating)_(up|most_of|into) (more|less)_expensive_than"
         " (laid|lay)_out (part|parted)_with (burn|burned|burnt|run|ran|go|went)_through overcharge"
-        " overcharged overcharging",
+        " overcharged overcharging (fork|forked|hand|handed)_over pricier costlier"
+        " (pop|popped|stop|stopped|drop|dropped|swing|swung)_(into|by) (one|1)_(purchase|payment)",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
     "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited"
         " receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in"
@@ -75,7 +76,7 @@ WORDS = {
     "which": "which what what's whats what're what_(happened|went_on)",
     "when": "how_long_ago when when's what_(date|time) date dates",
     "where": "where where's wheres",
-    "who": "who who's whom",
+    "who": "who who's whom everyone_who everybody_who anyone_who",
     "state": "where's_my_stuff where_is_my_stuff status statuses state track tracking arrive arriving",
     "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max"
         " maximum",
@@ -133,7 +134,8 @@ WORDS = {
         " (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
         " unusual abroad overseas online offline convert converted"
-        " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)",
+        " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)"
+        " (financial|fiscal|tax)_year billing_(cycle|period)",
 
     # Security events.
     "log": "(suspicious|security|login)_activity event events log logs syslog"
@@ -199,7 +201,7 @@ WORDS = {
         " each_one one_by_one the_(individual|full_list)",
     "follow": "(what|how)_about and_(what|how)_about now only just also",
     "ever": "ever all_time all-time overall lifetime in_all to_date of_all_time",
-    "single": "single in_one_go at_once at_one_time individual",
+    "single": "single in_one_go at_once at_one_time individual (one|1)_(order|purchase|payment|transaction)",
     "sum": "amount value",
     "trend": "trend trends over_time timeline",
     "applies": "breach_(a|any|the|our) (fall|falls)_under violate violates violated"
@@ -220,7 +222,7 @@ WORDS = {
         " addiction",
     "filler maybe_not": "no but",
     "habitual": "do does",
-    "happened": "what_(happened|went_on) what's_(happening|been_happening)",
+    "happened": "what_(happened|went_on) what's_(happening|been_happening) what's_(going_on|up_with)",
     "since_then": "since_(then|that_day)",
     "filler": "lost_(to|on) database mention mentions mentioning saying"
         " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced seeing"
@@ -253,10 +255,10 @@ WORDS = {
         " at_the_moment at_all rack racked accumulated saved collected currency currencies by_currency"
         " per_currency sorted sort ranked ranking rank going happening hit targeted targeting attacked"
         " generated caused originate originated responsible system systems cheers size yes towards toward"
-        " via through involving too_much (a_lot|lots)_of a_(while|bit)_(ago|back) what's_going_on"
-        " (cut|cutting)_(back|down) (would|will)_it_be_possible_to is_it_possible_to_(get|see|know)"
-        " (an|any)_update any_news (turn|turned)_out getting if_(you|u)_(could|can|would|will|please)"
-        " if_you_(don't|dont)_mind if_(possible|any|so|anything)"
+        " via through involving too_much (a_lot|lots)_of a_(while|bit)_(ago|back) (cut|cutting)_(back|down)"
+        " (would|will)_it_be_possible_to is_it_possible_to_(get|see|know) (an|any)_update any_news"
+        " (turn|turned)_out getting if_(you|u)_(could|can|would|will|please) if_you_(don't|dont)_mind"
+        " if_(possible|any|so|anything)"
         " (need|needs|have)_to_(find_out|figure_out|work_out|confirm|verify|review)"
         " (works|work)_out_(to|at) should_be_(easy|quick)"
         " (can|could|may)_i_(please|just)_(get|have|know|check|ask|see) (can|could)_we_(get|have|check|see)"
@@ -265,7 +267,9 @@ WORDS = {
         " (per|each)_(order|transaction|purchase|payment|visit) (one|1)_(more|last|other)_(thing|question)"
         " (tell|know)_(me_|)more (once|any)_more"
         " a_(copy|sense|chance|bit|moment|favor|favour|feeling|peek|glance|snapshot|reminder)"
-        " (an|any|no|rough)_(idea|clue|chance)",
+        " (an|any|no|rough)_(idea|clue|chance) heads_up (chase|chasing|follow|following)_up"
+        " (lost|lose|losing|keep|keeping)_track by_the_way is_there_(a|any)_way_to on_earth the_(hell|heck)"
+        " over_the_course_of (dear|hi|hello)_support possibly (can|could|may)_i_find_out",
 }
 # fmt: on
 
