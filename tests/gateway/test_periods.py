@@ -33,7 +33,11 @@ DAYS = {
     "since March|3월부터|3월 이후": "03-01 06-25",
     "by the end of March|3월 말까지": "None 03-31",
     "the first of May|May first": "05-01 05-01",
-    "4~5월|4-5월": "04-01 05-31",
+    "between the 1st and 10th|월초": "06-01 06-10",
+    "the second week|둘째 주": "06-08 06-14",
+    "the last 2-3 months|최근 2~3개월": "03-25 06-25",
+    "last Sat": "06-20 06-20",
+    "4~5월|4-5월|4,5월": "04-01 05-31",
     "two weekends ago|지지난 주말": "06-13 06-14",
     "since Christmas": "2025-12-25 06-25",
     "before March|3월 이전": "None 02-28",
@@ -88,6 +92,7 @@ def test_a_part_of_a_day_has_moments(name, ends):
         "the first half of",
         "the last 3 days of",
         "26/06/20",
+        "this time last year",
         "13월",
         "last month except Sundays",
         "May and June",
@@ -153,7 +158,7 @@ def test_periods_in_any_text_are_in_order_and_apart(words, space):
             assert found.period.first <= found.period.last
 
 
-@pytest.mark.parametrize(("language", "least"), [("en", 133), ("ko", 77)])
+@pytest.mark.parametrize(("language", "least"), [("en", 138), ("ko", 77)])
 def test_agreement_with_recognizers_text(shared_data, language, least):
     """The labels end a named period on the day after it and a range on its last day; either is taken."""
     agreed = 0

@@ -1,6 +1,7 @@
 """Tells an idle word from a name spelt the same way, by where it stands."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from neverwho.llm_gateway.builtin.inflecting import everyday_tags
@@ -70,13 +71,13 @@ def without_everyday_words(text: str, tokens: Sequence[Token]) -> list[Token]:
             (may_be_a_name and "filler" in tags and _is_paid_for(word, tokens))
             or (word[0].isascii() and _stands_as_a_name(word, named, goods=not said & _LOGS))
         ):
-            result = _replaced(result, Token(*word.span(), tags))
+            _put(result, Token(*word.span(), tags))
     return result
 
 
 def _unknown_part(word: re.Match[str], tokens: Sequence[Token]) -> re.Match[str] | None:
     """A word that holds a name; or, as in 공격당했어, a verb that follows a known word."""
-    inside = [t for t in tokens if t.start < word.end() and t.end > word.start()]
+    inside = tokens[_touching(tokens, *word.span())]
     name = next((t for t in inside if "name" in t), None)
     if not name or word[0].lower() in SAME_NAME or inside[-1].end > word.end():
         return None
@@ -122,10 +123,15 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
         lead = text[max(0, token.start - 24) : token.start]
         placed = _DETERMINER.search(lead) or lead.endswith("many ") or (index and "name" in tokens[index - 1])
         if singular in ALSO_GOODS_IN_ENGLISH and placed and not any(t.tags.keys() & _LOGS for t in tokens):
-            result = _replaced(result, Token(token.start, token.end, _NAME))
+            _put(result, Token(token.start, token.end, _NAME))
     for word in _PLACE.finditer(text) if any(t.tags.keys() & _MONEY for t in tokens) else ():
-        inside = [token for token in result if word.start() <= token.start < word.end(1)]
-        if not inside or inside[-1].end > word.end(1) or word[1] in NEVER_NAMES:
+        inside = result[_touching(result, *word.span(1))]
+        if (
+            not inside
+            or inside[0].start < word.start()
+            or inside[-1].end > word.end(1)
+            or word[1] in NEVER_NAMES
+        ):
             continue
         # Before a verb, one idle word is an adverb; only several together are goods.
         several = (
@@ -135,13 +141,14 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
         )
         idle = all(token.tags.keys() <= _IDLE_TAGS for token in inside) and (word[2] or several)
         if idle or _is_cut_up(text, inside):
-            result = _replaced(result, Token(*word.span(1), _NAME))
+            _put(result, Token(*word.span(1), _NAME))
     for word in _ALSO_GOODS.finditer(text):
-        before = [token for token in result if token.end <= word.start()][-1:]
+        place = _touching(result, *word.span(1))
+        before = result[max(0, place.start - 1) : place.start]
         modified = any(t.tags.keys() & _MODIFIES or text[word.start() - 2] in "는은한된던" for t in before)
-        own = [t for t in result if t.start == word.start() and t.end <= word.end(1)]
+        own = [t for t in result[place] if t.start == word.start() and t.end <= word.end(1)]
         if own and not (modified and word[1] != "약" and not any("period" in t or "me" in t for t in before)):
-            result = _replaced(result, Token(*word.span(1), _NAME))
+            _put(result, Token(*word.span(1), _NAME))
     return result
 
 
@@ -153,6 +160,11 @@ def _is_cut_up(text: str, pieces: Sequence[Token]) -> bool:
     return len(names) == 1 and len(names[0]) < 3 and names[0] not in SAME_NAME and bool(others) and not sure
 
 
-def _replaced(tokens: Sequence[Token], new: Token) -> list[Token]:
-    kept = [token for token in tokens if token.end <= new.start or token.start >= new.end]
-    return sorted([*kept, new], key=lambda token: token.start)
+def _touching(tokens: Sequence[Token], start: int, end: int) -> slice:
+    return slice(
+        bisect_right(tokens, start, key=lambda t: t.end), bisect_left(tokens, end, key=lambda t: t.start)
+    )
+
+
+def _put(tokens: list[Token], new: Token) -> None:
+    tokens[_touching(tokens, new.start, new.end)] = [new]

@@ -55,7 +55,7 @@ def _conjugated(stem: str) -> Iterator[str]:
 def _english_forms(word: str) -> Iterator[str]:
     yield from (word, word + "s", word + "es", word + "ly")
     for stem in (word.removesuffix("e"), word + word[-1]):
-        yield from (stem + "ed", stem + "ing")
+        yield from (stem + "ed", stem + "ing", stem + "in")
     if word.endswith("y"):
         yield from (word[:-1] + ending for ending in ("ies", "ied", "ily"))
 

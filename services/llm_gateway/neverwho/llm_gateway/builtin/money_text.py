@@ -117,7 +117,13 @@ def _figure(result: Result, total: rows.Total) -> Decimal:
             total.item_amount or (total.net if getattr(result.request, "statuses", ()) else total.spent) or 0
         )
     by_type = {"deposit": total.deposits, "withdrawal": total.withdrawals}
-    return Decimal(by_type.get(getattr(result.request, "type", ""), total.net) or 0)
+    return Decimal(by_type.get(_direction(result), total.net) or 0)
+
+
+def _direction(result: Result) -> str:
+    """The type that was asked for; or withdrawals, if there is nothing else."""
+    only_out = not any(getattr(total, "deposit_count", 0) for total in _summary(result).totals)
+    return getattr(result.request, "type", "") or ("withdrawal" if only_out else "")
 
 
 def _figures(result: Result) -> dict[str, Decimal]:
@@ -147,7 +153,7 @@ def _difference(
 
 def _is_mixed(results: Sequence[Result]) -> bool:
     """Deposits and withdrawals together have no one figure."""
-    return getattr(results[0].request, "type", None) == ""
+    return not all(map(_direction, results))
 
 
 def _sum(slices: Sequence[Slice], results: Sequence[Result], language: Language) -> list[str]:
@@ -288,8 +294,7 @@ def _average_over_time(
         ]
     lines = []
     for currency, figure in _figures(result).items():
-        one_way = not any(getattr(total, "deposit_count", 1) for total in reply.totals)
-        mean = _rounded((abs(figure) if one_way else figure) / count, currency)
+        mean = _rounded(figure / count, currency)
         lines.append(
             say(
                 question.language, f"average.{unit}", n=count, amount=money(mean, currency, question.language)

@@ -51,7 +51,11 @@ def may_be_general(reading: Reading) -> bool:
         name.role or re.search(r"\d", name.text) for name in reading.names
     ):
         return False
-    if reading.has("source") and reading.has("past") and reading.has("measure"):
+    if (
+        reading.has("source")
+        and reading.has("past")
+        and (reading.has("measure") or _DONE.search(reading.text))
+    ):
         return False
     if tells_of_the_past(reading):
         return not reading.has(*_SELECTS, "spend", "type", "transfer", "period", "outcome")
@@ -171,7 +175,7 @@ def _about_money(reading: Reading) -> bool:
         )
     if any(name.text.removesuffix("날") in INCOME for name in reading.names) and tells_of_the_past(reading):
         return True
-    if any(name.is_a_shop() for name in reading.names) and (personal or reading.has("measure", "compare")):
+    if any(name.is_a_shop() for name in reading.names) and (personal or reading.has(*_SELECTS, "compare")):
         return True
     if reading.has("me") and reading.has("past") and "total" in reading.all("measure"):
         return True
@@ -204,7 +208,7 @@ def _about_money(reading: Reading) -> bool:
     few = len(reading.names) == 1 or all(name.joined for name in reading.names[1:])
     total = "total" in reading.all("measure")
     if reading.names:
-        paid = any(name.role in ("at", "to") for name in reading.names) and tells_of_the_past(reading)
+        paid = any(name.role in ("at", "to") for name in reading.names) and personal
         return (few or paid) and (
             total or reading.has("period") or (personal and reading.has(*_SELECTS, "when"))
         )

@@ -118,6 +118,8 @@ def _direction(here: _Place) -> Tags | None:
         return {"past": ""} | ({} if here.anywhere & {"outcome", "event"} else {"login": ""})
     if here.words().startswith("받") and "outcome" in here.anywhere and not here.anywhere & {"source", "sum"}:
         return {"past": ""}
+    if here.words().startswith("넣") and "source=orders" in here.anywhere:
+        return {"past": ""}
     received = here.words() in ("receive", "received", "받은", "받았", "credited")
     if received and "status=refunded,partly_refunded" in here.anywhere:
         return {"past": ""}
@@ -169,6 +171,8 @@ def _filler(here: _Place) -> Tags | None:
 def _much(here: _Place) -> Tags | None:
     """With nothing to rank, 많이 썼어? asks how much."""
     ranks = here.anywhere & {"noun", "which", "where", "who", "when", "each", "account", "count", "compare"}
+    if re.match(r".{1,10}[것거] ?같", here.text[here.at(0).end : here.at(0).end + 14]) and not ranks:
+        return _FILLER  # 자주 쓰는 것 같아서 is a remark.
     return None if ranks or here.words() != "많이" else _FILLER
 
 

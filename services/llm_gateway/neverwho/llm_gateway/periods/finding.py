@@ -33,7 +33,8 @@ _DAY_BEFORE = re.compile(
 )
 _DAYS_OF_MONTH = re.compile(_DAY_BEFORE.pattern[:-1] + r"(?:the )?(\d\d?)(?:st|nd|rd|th)? (?:of |in )?$")
 _DAY_AFTER = re.compile(
-    r"( ?[-~–] ?| (?:to|till|until|through) )(\d\d?)(?:st|nd|rd|th)?(?![\w:/]|[.,]\d)(?:,? ((?:19|20)\d\d))?"
+    r"( ?[-~–] ?| (?:to|till|until|through|and(?= \d\d?(?:st|nd|rd|th))) )"
+    r"(\d\d?)(?:st|nd|rd|th)?(?![\w:/]|[.,]\d)(?:,? ((?:19|20)\d\d))?"
 )
 _OPEN_BEFORE = re.compile(
     r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)|(?P<after>after)"

@@ -36,6 +36,7 @@ _UNIT_KO = r"(분기|분|시간|일|주일|주|개월|달|년|해)"
 _YEAR = r"((?:19|20)\d\d)"
 _NOT_A_QUANTITY = r"(?![,.:]?\d| ?(?:원|건|개|번|회|달러|%|won|dollars|times|orders|items))"
 _NTH = r"(?:st|nd|rd|th)"
+_SPELT_DAY = "first|second|third|fourth|fifth"
 _RECENT = r"(?:최근|지난|과거|요|근)"
 _DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새)"
 
@@ -82,6 +83,12 @@ def _short_year(match: Match, now: datetime) -> Parts:
     if int(match[1]) > 12 and int(match[1]) <= now.year % 100:
         raise ValueError(f"{match[0]} has two readings")
     return replace(_numeric(match, now), year=2000 + int(match[3]))
+
+
+def _two_months(match: Match, _: datetime) -> Parts:
+    if int(match[2]) != int(match[1]) + 1:
+        raise ValueError(f"{match[0]} is not one period")
+    return Parts(months=(int(match[1]), 2))
 
 
 def _clock(hour: str, minute: str | None, half: str | None) -> Parts:
@@ -183,7 +190,11 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, now: _stepped(m[2].replace("mnth", "month"), value_of(STEPS, m[1]), now),
     ),
     (r"this(?= (?:and|or|vs\.?) last (week|month|year))", lambda m, now: _stepped(m[1], 0, now)),
-    (r"(?:the )?same (?:period|time) last year|(?:작년|전년) ?(?:같은 ?기간|동기|이맘때)", _unclear),
+    (
+        r"(?:the )?same (?:period|time) last year|this time last (?:year|month)"
+        r"|(?:작년|전년) ?(?:같은 ?기간|동기|이맘때)",
+        _unclear,
+    ),
     (
         r"(?:the )?(?:week of|week (?:commencing|starting|beginning)(?: on)?|w/c)|(?<=일)의 주",
         lambda m, _: Parts(whole_week=True),
@@ -227,7 +238,7 @@ _RULES: list[tuple[str, Rule]] = [
     (r"week to date|wtd|my week(?!end)", lambda m, now: _stepped("week", 0, now)),
     (r"quarter to date|qtd", lambda m, now: _stepped("quarter", 0, now)),
     (
-        r"(?:(?<=last )|(?<=on )|(?<=this ))(sat|sun)(?= ?(?:[^a-z ]|$))",
+        r"(?:last|on) (sat|sun)(?= ?(?:[^a-z ]|$))",
         lambda m, _: Parts(weekdays=(5 + (m[1] == "sun"), 1)),
     ),
     (
@@ -244,9 +255,25 @@ _RULES: list[tuple[str, Rule]] = [
     (r"올(?= ?들어)", lambda m, now: Parts(year=now.year)),
     (r"(last|this) calendar (month|year)", lambda m, now: _stepped(m[2], value_of(STEPS, m[1]), now)),
     (r"the (week|month|year) just (?:gone|ended)", lambda m, now: _stepped(m[1], -1, now)),
-    (rf"the first of {_MONTH}|{_MONTH} (?:the )?first(?=\W*$)", lambda m, _: _month(m[1] or m[2], "1")),
+    (
+        rf"the ({_SPELT_DAY}) of {_MONTH}|{_MONTH} (?:the )?({_SPELT_DAY})(?=\W*$)",
+        lambda m, _: _month(m[2] or m[3], str(ORDINALS[m[1] or m[4]])),
+    ),
     (r"월초", lambda m, now: replace(_stepped("month", 0, now), third=0)),
-    (r"(1[012]|[1-9])(?=(?:, ?|[-~])\d\d? ?월)", lambda m, _: Parts(months=(int(m[1]), 1))),
+    (r"(1[012]|[1-9])(?=(?:, |[-~])\d\d? ?월)", lambda m, _: Parts(months=(int(m[1]), 1))),
+    (r"(\d\d?),(\d\d?) ?월", _two_months),
+    (
+        r"all (week|month|year)|the (?:whole|entire) (week|month|year)(?! of)",
+        lambda m, now: _stepped(m[1] or m[2], 0, now),
+    ),
+    (
+        rf"(?:the )?(?:last|past) \d\d? ?(?:-|to|or) ?(\d\d?) {_UNIT_EN}",
+        lambda m, now: _rolling(int(m[1]), m[2], now),
+    ),
+    (
+        rf"최근 ?\d\d? ?[-~,] ?(\d\d?) ?(일|주|개월|달|년)(?: ?{_DURING})?",
+        lambda m, now: _rolling(int(m[1]), m[2], now),
+    ),
     (r"전월", lambda m, now: _stepped("month", -1, now)),
     (r"(?:the )?(week|month|year) before last", lambda m, now: _stepped(m[1], -2, now)),
     (r"(?:the )?(week|month|year) after (?:the )?next", lambda m, now: _stepped(m[1], 2, now)),

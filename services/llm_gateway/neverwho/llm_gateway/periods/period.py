@@ -115,7 +115,7 @@ def _days(parts: Parts, today: date) -> tuple[date, date]:
         return _in_year(parts, parts.year or today.year)
     if parts.months:
         tries = [replace(parts, year=today.year - back) for back in range(9)]
-    elif parts.day is not None:
+    elif parts.day is not None or (parts.week is not None and parts.week <= 5):
         months = (add_months(today, -back) for back in range(4))
         tries = [replace(parts, year=month.year, months=(month.month, 1)) for month in months]
     elif parts.weekdays:

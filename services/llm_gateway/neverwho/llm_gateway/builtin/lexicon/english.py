@@ -14,7 +14,8 @@ WORDS = {
         " (fill|filled)_up (eat|eats|ate|eating)_(up|most_of|into) (more|less)_expensive_than"
         " (laid|lay)_out (part|parted)_with (burn|burned|burnt|run|ran|go|went)_through overcharge"
         " overcharged overcharging (fork|forked|hand|handed)_over pricier costlier"
-        " (pop|popped|stop|stopped|drop|dropped|swing|swung)_(into|by) (one|1)_(purchase|payment)",
+        " (pop|popped|stop|stopped|drop|dropped|swing|swung)_(into|by) (one|1)_(purchase|payment)"
+        " (went|gone|goes)_on",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
     "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited"
         " receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in"
@@ -61,7 +62,8 @@ WORDS = {
         " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
         " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)",
     "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
-        " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped",
+        " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped still_(waiting|yet)_to_(ship|be_shipped)"
+        " awaiting_(shipment|dispatch) (waiting|yet)_to_(go_out|be_sent|be_dispatched)",
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
