@@ -217,3 +217,7 @@ def test_language_and_theme_follow_the_browser_until_chosen(console, tenant, ope
     other_tab.get_by_role("button", name="Sign out").click()
     expect(page.locator("h1")).to_have_text("Sign in")
     assert page.context.cookies() == []
+    for name in ("user", "password"):
+        page.locator(f"[name={name}]").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_have_text("The user, password or tenant is wrong.")

@@ -6,6 +6,13 @@ import { badge, button, dialog, empty, problem, region } from "./widgets.js";
 import { number, t } from "./words.js";
 
 export const heading = ({ clause, title, document }) => [clause, title].filter(Boolean).join(" ") || document;
+
+/** A passage's text, less a first line that only repeats the heading shown above it. */
+export function bodyOf(passage) {
+  const [first, ...rest] = passage.text.split("\n");
+  return (first === heading(passage) && rest.join("\n").trim()) || passage.text;
+}
+
 const place = ({ document, page }) => document + (page ? t(`, page ${page}`, `, ${page}쪽`) : "");
 
 /** Fetched anew each time, under the rule as it is now. Hidden and deleted read alike. */
@@ -19,7 +26,7 @@ export function openPassages(title, wanted, read = (fields) => tool("get_passage
       page_token = reply.next_page_token;
     } while (page_token);
     if (!passages.length) return empty(t("There is no such passage.", "그런 구절이 없습니다."));
-    return passages.map((passage) => h("figure.passage", null, h("blockquote.text", null, passage.text), h("figcaption", null, place(passage))));
+    return passages.map((passage) => h("figure.passage", null, h("blockquote.text", null, bodyOf(passage)), h("figcaption", null, place(passage))));
   }));
 }
 

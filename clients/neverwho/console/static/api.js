@@ -1,7 +1,7 @@
 import { t } from "./words.js";
 
 const SAID = {
-  UNAUTHENTICATED: t("The sign-in is wrong or has ended. Sign in again.", "로그인 정보가 틀렸거나 만료되었습니다. 다시 로그인하세요."),
+  UNAUTHENTICATED: t("The sign-in has ended or was refused. Sign in again.", "로그인이 만료되었거나 거부되었습니다. 다시 로그인하세요."),
   NOT_ALLOWED: t("This is not allowed", "허용되지 않는 요청입니다"),
   INVALID_REQUEST: t("This cannot be used", "처리할 수 없는 입력입니다"),
   NOT_FOUND: t("Not found", "찾을 수 없습니다"),

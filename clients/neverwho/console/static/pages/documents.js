@@ -1,4 +1,4 @@
-import { heading, openPassages } from "../answer.js";
+import { bodyOf, heading, openPassages } from "../answer.js";
 import { tool } from "../api.js";
 import { h } from "../dom.js";
 import { button, card, dialog, empty, field, filters, input, paged, region, table, valuesOf } from "../widgets.js";
@@ -36,7 +36,7 @@ async function listed(title) {
 
 async function searched(query, document) {
   const { hits } = await tool("search_documents", { query, document });
-  const hit = (passage) => h("li", null, h("h3", null, heading(passage)), h("small", null, passage.document), h("p.text", null, passage.text));
+  const hit = (passage) => h("li", null, h("h3", null, heading(passage)), h("small", null, passage.document), h("p.text", null, bodyOf(passage)));
   return hits.length > 0 && card(t("The closest passages", "가장 가까운 구절"), h("ol.hits", null, hits.map(hit)));
 }
 

@@ -3,6 +3,12 @@ import { h } from "../dom.js";
 import { field, form, input, problem, submit, valuesOf } from "../widgets.js";
 import { t } from "../words.js";
 
+const signIn = (sent) =>
+  changePerson("sign-in", valuesOf(sent)).catch((error) => {
+    if (error.reason !== "UNAUTHENTICATED") throw error;
+    throw new Error(t("The user, password or tenant is wrong.", "사용자, 비밀번호 또는 테넌트가 맞지 않습니다."));
+  });
+
 export default (site) =>
   h("section.card.stack", null,
     h("h1", null, t("Sign in", "로그인")),
@@ -11,7 +17,7 @@ export default (site) =>
       h("a.primary", { href: "/oidc/begin" }, t("Sign in with your company account", "회사 계정으로 로그인")),
       h("p.divider", null, t("or", "또는")),
     ],
-    form((sent) => changePerson("sign-in", valuesOf(sent)),
+    form(signIn,
       field(t("User", "사용자"), input("user", { required: true, autofocus: true, autocomplete: "username", autocapitalize: "none" })),
       field(t("Password", "비밀번호"), input("password", { type: "password", required: true, autocomplete: "current-password" })),
       h("details", null,
