@@ -57,6 +57,7 @@ async def test_korean_goods_that_read_as_idle_words_narrow_every_call(goods, for
         ("How much did I pay in fines?", "fine"),
         ("total research expenses in May", "research"),
         ("How many covers did I buy?", "cover"),
+        ("Did I return any lunch boxes?", "lunch box"),
         ("Did my rack arrive?", "rack"),
         ("연말정산 얼마 들어왔어?", "연말정산"),
     ],

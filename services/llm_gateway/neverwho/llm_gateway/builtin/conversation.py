@@ -103,6 +103,8 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     if "events" in before.topics and new.has("policy") and not new.has("source", "spend", "status"):
         return Plan(_merge(old, new), ["events", "documents"]) if len(new.names) < 2 else alone
     if list(before.topics) == ["documents"]:
+        if old.has("outcome", "event") and new.periods and not new.has("policy", "source", "spend", "type"):
+            return Plan(_merge(replace(old, names=[]), new), ["events"])  # "How many did we have today?"
         if "documents" in alone.topics and marked and len(new.text) < 60:
             return Plan(replace(new, text=f"{old.text} {new.text}", phrase=None), ["documents"])
         return alone

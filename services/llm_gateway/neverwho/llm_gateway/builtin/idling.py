@@ -116,7 +116,7 @@ def _stands_as_a_name(word: re.Match[str], named: Sequence[Token], *, goods: boo
 def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
     """Where a place or goods stand, idle words are a name: 회사에서, 사이다 샀어, 약값."""
     result = list(tokens)
-    if not any(token.tags.keys() & (_MONEY | {"measure", "state"}) for token in tokens):
+    if not any(token.tags.keys() & (_MONEY | {"measure", "state", "status"}) for token in tokens):
         return result
     for index, token in enumerate(tokens):
         singular = re.sub(r"(?:(?<=[xh])e)?s$", "", text[token.start : token.end].lower())

@@ -128,11 +128,13 @@ async def _block(
     source = money_plan.source_of(results[0])
     lines = money_text.compose(reading, question, shape, slices, results)
     notes = []
+    # One row is its own total, unless only some of an order's items were asked about.
+    shown_whole = 0 if source == "orders" and reading.names else 1
     if len(results) == 1 and shape.form == "total":
         notes = await money_probes.what_came_back(reading, results[0], slices[0], question, calls)
     elif len(results) == 1 and shape.limit == 1 and "product" in reading.all("dimension") and calls.left:
         notes = await money_probes.items_of(results[0], question, calls)
-    elif len(results) == 1 and shape.with_total and rows.matched(results[0]) > 1 and calls.left:
+    elif len(results) == 1 and shape.with_total and rows.matched(results[0]) > shown_whole and calls.left:
         summary = await calls.make(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
         )

@@ -4,7 +4,7 @@
 WORDS = {
     # What is asked about.
     "source=orders": "order orders ordered ordering invoice invoices package packages parcel parcels"
-        " shipment shipments deliveries order_(number|numbers|id|ids) (one|1)_order",
+        " shipment shipments deliveries order_(number|numbers|id|ids) (one|1)_order credit_(note|notes)",
     "source=transactions": "transaction transactions txn txns statement statements"
         " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow (one|1)_transaction",
     "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
@@ -49,7 +49,7 @@ WORDS = {
         " out_for_delivery",
     "status=delivered": "delivered arrived completed fulfilled finished",
     "status=cancelled": "cancelled canceled cancellations cancelations cancellation did_i_cancel i_cancel"
-        " called_off voided (call|calling)_off scrapped",
+        " called_off voided (call|calling)_off scrapped credit_(note|notes)",
     "status=returned": "returned returns did_i_return i_return sent_back did_i_send_back",
     "status=refunded,partly_refunded": "refund refunds refunded (get|got|gotten)_back money_back",
     "status=partly_refunded": "(partly|partially)_refunded partial_(refund|refunds)",
