@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import get_args
 
 import pytest
@@ -118,3 +119,21 @@ def test_any_arguments_give_a_request_or_a_refusal(data, tool):
         assert tool.request(arguments).DESCRIPTOR is tool.method.input_type
     except Refusal as refusal:
         assert refusal.reason == "INVALID_REQUEST"
+
+
+@pytest.mark.parametrize("number", [1001, 1001.0, Decimal("1001.0")])
+def test_a_number_names_the_same_order_however_json_spells_it(number):
+    assert TOOLS["get_order"].request({"order_id": number}).order_id == "1001"
+
+
+@pytest.mark.parametrize("size", ["1.5", "-0.5", "1e99999999"])
+def test_a_count_that_is_not_a_small_whole_number_is_refused(size):
+    with pytest.raises(Refusal, match="page_size"):
+        TOOLS["list_orders"].request({"page_size": Decimal(size)})
+
+
+@pytest.mark.parametrize("arguments", [{"\ud800": 1}, {"products": ["\ud800"]}])
+def test_half_a_character_is_refused_in_words_that_can_be_sent(arguments):
+    with pytest.raises(Refusal) as refused:
+        TOOLS["list_orders"].request(arguments)
+    assert refused.value.message.isascii()

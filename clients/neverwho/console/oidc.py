@@ -16,9 +16,10 @@ import httpx2
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from neverwho.common.channels import is_safe_url
 from neverwho.common.errors import Refusal, unauthenticated
 from neverwho.console import cookies, web
-from neverwho.console.settings import ConsoleSettings, is_private
+from neverwho.console.settings import ConsoleSettings
 
 CALLBACK = "/oidc/callback"
 _FLOW_SECONDS = 600
@@ -43,7 +44,7 @@ def _http(settings: ConsoleSettings) -> httpx2.AsyncClient:
 async def _endpoint(http: httpx2.AsyncClient, settings: ConsoleSettings, name: str) -> str:
     discovery = f"{settings.oidc_issuer.rstrip('/')}/.well-known/openid-configuration"
     provider = (await http.get(discovery)).raise_for_status().json()
-    if provider["issuer"] != settings.oidc_issuer or not is_private(provider[name]):
+    if provider["issuer"] != settings.oidc_issuer or not is_safe_url(provider[name]):
         raise ValueError(f"the provider has another issuer than NEVERWHO_OIDC_ISSUER, or no https {name}")
     return str(provider[name])
 

@@ -3,24 +3,15 @@
 import re
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, model_validator
 
-from neverwho.common.channels import is_loopback
+from neverwho.common.channels import is_loopback, is_safe_url
 from neverwho.common.errors import SetupError
 from neverwho.common.settings import Settings
 
 # A scheme, a host that is no wildcard, and perhaps a port.
 _ORIGIN = re.compile(r"https?://(?!0\.0\.0\.0|\[::\])([a-z0-9.-]+|\[[0-9a-f:]+\])(:[1-9]\d{0,4})?")
-
-
-def is_private(url: str) -> bool:
-    """Whether what is sent there is safe from the network: https, or http on loopback."""
-    parts = urlsplit(url)
-    return bool(parts.hostname) and (
-        parts.scheme == "https" or (parts.scheme == "http" and is_loopback(f"{parts.hostname}:0"))
-    )
 
 
 class ConsoleSettings(Settings):
@@ -58,10 +49,10 @@ class ConsoleSettings(Settings):
                 "off loopback, passwords need TLS: set NEVERWHO_CONSOLE_URL to the https URL of your proxy, "
                 "or set NEVERWHO_CONSOLE_TLS_FOLDER"
             )
-        if self.origin and not (_ORIGIN.fullmatch(self.origin) and is_private(self.origin)):
+        if self.origin and not (_ORIGIN.fullmatch(self.origin) and is_safe_url(self.origin)):
             raise SetupError(
                 "the console must know its own name: set NEVERWHO_CONSOLE_URL to an https URL without a path"
             )
-        if self.has_oidc and not is_private(self.oidc_issuer):
+        if self.has_oidc and not is_safe_url(self.oidc_issuer):
             raise SetupError("NEVERWHO_OIDC_ISSUER must be an https URL: copy it from the provider")
         return self

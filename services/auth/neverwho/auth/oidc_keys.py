@@ -9,7 +9,7 @@ from typing import Any
 
 import jwt
 
-from neverwho.auth.oidc_settings import is_safe_url
+from neverwho.common.channels import is_safe_url
 from neverwho.common.errors import Refusal, SetupError
 
 _log = logging.getLogger(__name__)

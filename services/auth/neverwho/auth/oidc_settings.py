@@ -1,11 +1,10 @@
 """Which OpenID Connect provider auth trusts, and what its claims mean."""
 
 from typing import Annotated, Self
-from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
-from neverwho.common.channels import is_loopback
+from neverwho.common.channels import is_safe_url
 from neverwho.common.errors import SetupError
 from neverwho.common.limits import LIMITS
 from neverwho.common.principal import DEFAULT_TENANT
@@ -14,12 +13,6 @@ from neverwho.common.settings import Settings
 MOST_CLEARANCE = 1000
 # People can change these, or inherit them from somebody who left.
 _UNSTABLE_CLAIMS = {"email", "mail", "upn", "unique_name", "preferred_username", "name", "nickname"}
-
-
-def is_safe_url(url: str) -> bool:
-    """Keys cross a network only under TLS."""
-    parts = urlsplit(url)
-    return parts.scheme == "https" or (parts.scheme == "http" and is_loopback(f"{parts.hostname}:0"))
 
 
 class OidcSettings(Settings):

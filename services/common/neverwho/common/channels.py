@@ -3,10 +3,12 @@
 import json
 from ipaddress import ip_address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import grpc
 
 from neverwho.common import api
+from neverwho.common.errors import unauthenticated
 from neverwho.common.limits import LIMITS
 
 SIZE_OPTIONS = (
@@ -56,6 +58,14 @@ def is_loopback(address: str) -> bool:
         return False
 
 
+def is_safe_url(url: str) -> bool:
+    """Whether what is sent there is safe from the network: https, or http on loopback."""
+    parts = urlsplit(url)
+    return bool(parts.hostname) and (
+        parts.scheme == "https" or (parts.scheme == "http" and is_loopback(f"{parts.hostname}:0"))
+    )
+
+
 def _credentials(address: str, *files: Path | None) -> grpc.ChannelCredentials | None:
     """Tokens cross a network only under TLS."""
     if not any(files) and is_loopback(address):
@@ -89,6 +99,9 @@ def _options(address: str) -> tuple[tuple[str, int | str], ...]:
 
 
 def call_metadata(bearer: str, request_id: str = "", traceparent: str = "") -> tuple[tuple[str, str], ...]:
+    # No token holds other characters, and gRPC would report them as a fault of the service.
+    if not (bearer.isascii() and bearer.isprintable()):
+        raise unauthenticated()
     metadata: tuple[tuple[str, str], ...] = (("authorization", f"Bearer {bearer}"),)
     if request_id:
         metadata += (("x-request-id", request_id),)

@@ -87,11 +87,13 @@ def _schema(request: Descriptor) -> dict[str, Any]:
 
 
 def _as_declared(value: object, field: FieldDescriptor) -> object:
-    """Reads 5000 as "5000" where text is declared, and one item as a list of one."""
+    """Reads 5000 and 5000.0 as "5000" where text is declared, and one item as a list of one."""
 
     def item(one: object) -> object:
-        is_number = isinstance(one, int | float | Decimal) and not isinstance(one, bool)
-        return str(one) if is_number and field.type == field.TYPE_STRING else one
+        if isinstance(one, bool) or not isinstance(one, int | float | Decimal):
+            return one
+        # Protobuf refuses a float with a fraction, but would cut a Decimal's off.
+        return str(one).removesuffix(".0") if field.type == field.TYPE_STRING else float(one)
 
     if field.is_repeated and value is not None:
         return [item(one) for one in (value if isinstance(value, list | tuple) else [value])]
@@ -111,7 +113,7 @@ class Tool:
 
     def request(self, arguments: Mapping[str, object]) -> Message:
         """Builds the request. A bad argument is refused, never dropped: that would widen the query."""
-        fields = self.method.input_type.fields_by_name
+        fields = dict(self.method.input_type.fields_by_name)
         if unknown := [name for name in arguments if name not in fields]:
             known = ", ".join(fields) or "none"
             raise Refusal(

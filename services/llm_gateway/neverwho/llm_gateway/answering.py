@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from google.protobuf.message import Message
 
 from neverwho.v1.gateway_pb2 import Citation, Turn
+from neverwho.v1.retrieval_pb2 import Passage
 
 Language = Literal["ko", "en"]
 
@@ -47,6 +48,17 @@ class Answer:
     not_applied: Sequence[str] = ()
     planner: Literal["builtin", "model"] = "builtin"
     composer: Literal["builtin", "model"] = "builtin"
+
+
+def citation_of(number: int, passage: Passage) -> Citation:
+    return Citation(
+        number=number,
+        passage_id=passage.id,
+        document=passage.document,
+        clause=passage.clause,
+        title=passage.title,
+        page=passage.page,
+    )
 
 
 class Answerer(Protocol):

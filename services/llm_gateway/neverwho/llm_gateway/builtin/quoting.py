@@ -5,9 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from neverwho.llm_gateway.answering import Answer, Language
+from neverwho.llm_gateway.answering import Answer, Language, citation_of
 from neverwho.llm_gateway.builtin.wording import one_line, say
-from neverwho.v1.gateway_pb2 import Citation
 from neverwho.v1.retrieval_pb2 import Passage
 
 _MOST_PASSAGES = 3
@@ -63,16 +62,7 @@ def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked
         source = one_line(" ".join(filter(None, (passage.clause, passage.title))))
         lines += ["", f"[{number}] " + ", ".join(filter(None, (one_line(passage.document), source)))]
         lines += [f"> {unit}" for unit in _best_units(wanted, passage, room, figure)]
-        citations.append(
-            Citation(
-                number=number,
-                passage_id=passage.id,
-                document=passage.document,
-                clause=passage.clause,
-                title=passage.title,
-                page=passage.page,
-            )
-        )
+        citations.append(citation_of(number, passage))
     return Answer("\n".join(lines), len(chosen), citations)
 
 

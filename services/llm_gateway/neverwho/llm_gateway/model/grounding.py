@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any
 from unicodedata import category
 
+from neverwho.llm_gateway.answering import citation_of
 from neverwho.llm_gateway.model.figures import COUNT, MARKUP, Day, Figure, Number, figures_in
 from neverwho.v1.gateway_pb2 import Citation
 from neverwho.v1.retrieval_pb2 import Passage
@@ -92,7 +93,7 @@ def checked(
         for number in numbers:
             if number not in passages:
                 raise Ungrounded("a citation of a passage that is not in the results")
-            cited.setdefault(number, _citation(len(cited) + 1, passages[number]))
+            cited.setdefault(number, citation_of(len(cited) + 1, passages[number]))
         return "".join(f"[{cited[number].number}]" for number in numbers)
 
     return _CITATION.sub(renumber, text), list(cited.values())
@@ -102,14 +103,3 @@ def _without_list_numbers(text: str) -> str:
     """Only 1, 2, 3 in turn number a list. Any other number at the head of a line is a claim."""
     turn = count(1)
     return _LIST_NUMBER.sub(lambda match: "" if int(match[1]) == next(turn) else match[0], text)
-
-
-def _citation(number: int, passage: Passage) -> Citation:
-    return Citation(
-        number=number,
-        passage_id=passage.id,
-        document=passage.document,
-        clause=passage.clause,
-        title=passage.title,
-        page=passage.page,
-    )
