@@ -136,3 +136,18 @@ def test_asking_imports_nothing_heavy(tenant):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "grpc" in imported
     assert not imported & {"torch", "numba", "numpy", "asyncpg", "pydantic", "rich"}
+
+
+def test_a_clearance_without_an_audience_is_refused_beside_a_manifest_too(cli, tmp_path):
+    (tmp_path / "pay.md").write_text("Salaries are paid monthly.")
+    (tmp_path / "a.log").write_text(FAILURE.format(0, "web", 0))
+    manifest = tmp_path / "access.csv"
+    for kind, file, rows in (
+        ("docs", "pay.md", "file,groups\npay.md,hr\n"),
+        ("events", "a.log", "host,groups\nweb,hr\n"),
+    ):
+        manifest.write_text(rows)
+        assert "--clearance" in cli.error(
+            "load", kind, tmp_path / file, "--manifest", manifest, "--clearance", 3
+        )
+    assert cli.json("docs", "labels")["documents"] == []

@@ -27,7 +27,13 @@ def given_access() -> Access | None:
         "groups": option("group"),
         "users": option("user"),
     }
-    return Access(**audience, clearance=option("clearance")) if any(audience.values()) else None
+    if any(audience.values()):
+        return Access(**audience, clearance=option("clearance"))
+    if option("clearance"):
+        raise click.UsageError(
+            "--clearance needs an audience: --everyone, --customers, --group G or --user ID."
+        )
+    return None
 
 
 def required_access() -> Access:

@@ -23,11 +23,11 @@ def _labels(files: list[DocumentFile], manifest_path: str | None) -> dict[str, A
     names = [file.name for file in files]
     if manifest_path is None:
         return dict.fromkeys(names, required_access())
-    manifest, labels = read_manifest(Path(manifest_path)), {}
+    otherwise, manifest, labels = given_access(), read_manifest(Path(manifest_path)), {}
     if unused := manifest.unused(names):
         raise ReadError(f"{manifest_path}: the row {unused[0]} matches no file; correct or remove it")
     for name in names:
-        access = manifest.access_for(name) or given_access()
+        access = manifest.access_for(name) or otherwise
         if access is None:
             raise ReadError(
                 f"{manifest_path} gives {name} no access: add a row for it, or give ACCESS for the rest"
