@@ -47,3 +47,10 @@ def test_a_stopped_service_is_named():
     ):
         client.act_for("ann", "credential")
     assert refused.value.reason == "UNAVAILABLE"
+
+
+@pytest.mark.parametrize("credential", ["pasted\n", "비밀"])
+def test_a_credential_that_no_header_can_hold_is_a_wrong_one(client, credential):
+    with pytest.raises(Refusal) as refused:
+        client.act_for("ann", credential)
+    assert refused.value.reason == "UNAUTHENTICATED"

@@ -39,7 +39,7 @@ class Backends:
 
     async def exchange(self, call: Call, seconds: int, *, for_mcp: bool = False) -> Principal:
         """Has auth check the bearer, and leaves the narrow tokens that it buys in `call.delegated`."""
-        if not (call.bearer and call.bearer.isascii() and call.bearer.isprintable()):
+        if not call.bearer:
             raise unauthenticated()
         request = ExchangeRequest(audiences=_AUDIENCES, scopes=[NARROW], seconds=seconds, for_mcp=for_mcp)
         try:
