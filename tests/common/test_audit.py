@@ -11,6 +11,7 @@ from neverwho.sdk import Refusal
 from neverwho.sdk.audit import merged_records
 from neverwho.v1.audit_pb2 import CountRecordsRequest, RecordFilter
 from neverwho.v1.retrieval_admin_pb2 import Access, Document, RelabelDocumentRequest, Section
+from neverwho.v1.retrieval_pb2 import Event
 from tests.orders.rows import order
 
 
@@ -100,3 +101,18 @@ async def test_only_records_past_their_retention_expire(stack, tenant):
     assert await writer.fetch(Scope("verify-other"), "SELECT count FROM audit") == []
     await reader.close()
     await writer.close()
+
+
+def test_the_label_of_events_and_the_codes_of_an_outline_are_recorded(tenant):
+    for group in ("ops", "hr"):
+        tenant.admin.load_events(
+            [Event(occurred_at="2026-06-20", event_type="other")], Access(groups=[group])
+        )
+    assert [list(each.details) for each in records(tenant, rpc="LoadEvents")] == [
+        ["relabelled=1", "groups=hr"],
+        ["added=1", "groups=ops"],
+    ]
+    section = Section(clause="4.2", title="Zebra takeover", text="It closes in spring.")
+    tenant.admin.put_document(Document(name="a", sections=[section]), Access(everyone=True))
+    tenant.user("ann").call("get_outline", {"document": "a"})
+    assert list(records(tenant, rpc="GetOutline")[0].details) == ["code=4.2"]

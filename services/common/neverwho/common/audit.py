@@ -47,6 +47,14 @@ def _add_details(message: Any, fields: tuple[_Audited, ...], details: list[str])
                     details.append(f"{name}={item}".replace("\n", " "))
 
 
+def details_of(*messages: Message | None) -> list[str]:
+    details: list[str] = []
+    for message in messages:
+        if message is not None:
+            _add_details(message, _audited(message.DESCRIPTOR), details)
+    return details
+
+
 def _count(reply: Any) -> int:
     for name in ("matched_count", "found", "added", "erased", "passage_count"):
         if hasattr(reply, name):
@@ -62,10 +70,6 @@ class Trail:
 
     async def record(self, call: Call, outcome: str, request: Message | None, reply: Message | None) -> None:
         who = call.verified
-        details: list[str] = []
-        for message in (request, reply):
-            if message is not None:
-                _add_details(message, _audited(message.DESCRIPTOR), details)
         row = (
             # A token that is not ours names no tenant that we could trust.
             who.tenant if who else call.claimed_tenant or DEFAULT_TENANT,
@@ -75,7 +79,7 @@ class Trail:
             call.rpc,
             outcome if getattr(reply, "found", True) else "not_found",
             _count(reply),
-            "\n".join(details + call.details),
+            "\n".join(details_of(request, reply) + call.details),
         )
         committed = asyncio.get_running_loop().create_future()
         self._waiting.append((row, committed))

@@ -97,7 +97,7 @@ class RetrievalAdminService:
     async def LoadEvents(
         self, batches: AsyncIterator[pb.LoadEventsRequest], call: Call
     ) -> pb.LoadEventsResponse:
-        return await self._events.load(call.principal, batches)
+        return await self._events.load(call, batches)
 
     async def EraseRetrieval(
         self, request: pb.EraseRetrievalRequest, call: Call

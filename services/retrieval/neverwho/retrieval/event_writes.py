@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import AsyncIterator, Iterable
 
 from neverwho.common.access import Label
-from neverwho.common.call import until_end
+from neverwho.common.audit import details_of
+from neverwho.common.call import Call, until_end
 from neverwho.common.database import Database, Scope
 from neverwho.common.errors import Refusal
 from neverwho.common.folding import fold
@@ -67,10 +68,9 @@ class EventWrites:
         self._writer = writer
         self._threads = threads
 
-    async def load(
-        self, admin: Principal, batches: AsyncIterator[pb.LoadEventsRequest]
-    ) -> pb.LoadEventsResponse:
+    async def load(self, call: Call, batches: AsyncIterator[pb.LoadEventsRequest]) -> pb.LoadEventsResponse:
         """Rows wait in a temporary table, so a slow sender holds up no other write."""
+        admin = call.principal
         numbers: dict[Label, int] = {}
         total = files = 0
         async with self._writer.transaction(Scope(admin.tenant)) as connection:
@@ -87,6 +87,7 @@ class EventWrites:
             added, relabelled = (await connection.fetch(_MERGE, admin.tenant, writing.key, labels))[0]
             if relabelled:
                 await writing.drop_empty()
+        call.details += details_of(*(label.to_access() for label in numbers))
         return pb.LoadEventsResponse(added=added, relabelled=relabelled, unchanged=total - added - relabelled)
 
     async def erase(self, admin: Principal, request: pb.EraseRetrievalRequest) -> int:
