@@ -1,5 +1,7 @@
 """erase."""
 
+from unicodedata import normalize
+
 import click
 
 from neverwho.cli import connect
@@ -7,7 +9,11 @@ from neverwho.cli.output import show
 from neverwho.common.errors import Refusal
 from neverwho.v1.auth_pb2 import DeleteUserRequest
 from neverwho.v1.orders_admin_pb2 import EraseOrdersRequest
-from neverwho.v1.retrieval_admin_pb2 import EraseRetrievalRequest, ListStoredDocumentsRequest
+from neverwho.v1.retrieval_admin_pb2 import (
+    EraseRetrievalRequest,
+    ListLabelsRequest,
+    ListStoredDocumentsRequest,
+)
 
 _confirm = click.confirmation_option(prompt="Erase it for good?")
 
@@ -26,10 +32,12 @@ def subject(subject_id: str) -> None:
 
     Documents and logs are the tenant's: see `docs delete` and `erase events --login-name`.
     """
-    admin = connect.admin()
+    admin, subject_id = connect.admin(), normalize("NFC", subject_id)
     rows = admin.orders_admin.EraseOrders(EraseOrdersRequest(owner=subject_id)).erased
     stored = admin.retrieval_admin.ListStoredDocuments(ListStoredDocumentsRequest())
     naming = [each.name for reply in stored for each in reply.documents if subject_id in each.access.users]
+    labels = admin.retrieval_admin.ListLabels(ListLabelsRequest()).labels
+    logged = sum(use.event_count for use in labels if subject_id in use.access.users)
     try:
         admin.directory.DeleteUser(DeleteUserRequest(id=subject_id))
         was_user = True
@@ -41,7 +49,12 @@ def subject(subject_id: str) -> None:
     lines += [
         f"The label of {name} still names this id: relabel it before the id is used again." for name in naming
     ]
-    show({"erased": rows, "user_deleted": was_user, "documents_naming_it": naming}, "\n".join(lines))
+    if logged:
+        lines.append(
+            f"The labels of {logged:,} events still name this id: load them again with other access."
+        )
+    still_named = {"documents_naming_it": naming, "events_naming_it": logged}
+    show({"erased": rows, "user_deleted": was_user, **still_named}, "\n".join(lines))
 
 
 @erase.command()
