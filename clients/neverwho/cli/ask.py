@@ -27,18 +27,6 @@ def answer_json(answer: Answer) -> dict[str, object]:
     }
 
 
-def sources_of(answer: Answer) -> list[str]:
-    """The built-in composer names its sources in the text."""
-    if answer.summary.composer == "builtin":
-        return []
-    return [
-        " ".join(
-            filter(None, (f"[{c.number}]", c.document, c.clause, c.title, f"(p. {c.page})" if c.page else ""))
-        )
-        for c in answer.citations
-    ]
-
-
 def _answer(session: Session, question: str, history: Sequence[Answer], today: datetime | None) -> Answer:
     request = ask_request(question, history, today.date() if today else None)
     if option("json"):
@@ -51,9 +39,8 @@ def _answer(session: Session, question: str, history: Sequence[Answer], today: d
         if reply.HasField("step"):
             say(f"· {reply.step.tool}({'; '.join(reply.step.conditions)})")
         click.echo(printable(reply.text), nl=False)
-    answer = Answer.of(question, replies)
-    click.echo(printable("".join(f"\n{source}" for source in sources_of(answer))))
-    return answer
+    click.echo()
+    return Answer.of(question, replies)
 
 
 @click.command()

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 import click
 
-from neverwho.cli.ask import sources_of
 from neverwho.cli.output import printable, say
 from neverwho.cli.stack import start
 from neverwho.demo.process import serve_demo
@@ -38,8 +37,7 @@ def _print(line: Line) -> None:
         click.echo(textwrap.indent(printable(line.got), "    "))
     if line.answer:
         tools = ", ".join(step.tool for step in line.answer.steps)
-        for note in (*sources_of(line.answer), f"({tools}; matched_count {line.answer.matched_count})"):
-            click.secho(f"    {printable(note)}", dim=True)
+        click.secho(f"    ({tools}; matched_count {line.answer.matched_count})", dim=True)
 
 
 @click.command()
