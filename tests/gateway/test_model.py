@@ -11,7 +11,9 @@ from neverwho.llm_gateway.model.transcript import tokens_in
 from neverwho.llm_gateway.settings import GatewaySettings
 from neverwho.sdk import Answer, Client
 from neverwho.sdk.answers import ask_request
+from neverwho.sdk.endpoints import VARIABLES
 from neverwho.v1.gateway_pb2 import AskRequest, Turn
+from tests.conftest import Command
 from tests.gateway.world import TODAY, load_hidden, load_visible, order
 from tests.support.replicas import replica
 
@@ -333,3 +335,26 @@ def test_the_log_holds_no_question_and_nothing_that_the_model_wrote(stack, gatew
     assert "built-in planner" in log
     assert "built-in composer" in log
     assert "PRIVATE" not in log
+
+
+@pytest.mark.parametrize(
+    ("question", "condition", "right"),
+    [
+        ("How many orders over 10,000 won do I have?", {"amount_over": "10000"}, 2),
+        ("How many cancelled orders do I have?", {"statuses": ["cancelled"]}, 0),
+        ("How many orders do I have, excluding coffee?", {"exclude_products": ["coffee"]}, 1),
+    ],
+)
+def test_a_plan_without_the_questions_bound_status_or_exclusion_is_not_used(ask, question, condition, right):
+    answer = ask(question, calls(("summarize_orders", {})), says("You have 3 orders."))
+    assert (by(answer), answer.matched_count) == (("builtin", "builtin"), right)
+    assert ask(question, calls(("summarize_orders", condition)), says("?")).summary.planner == "model"
+
+
+def test_the_command_line_names_a_models_source_once(gateway, world, model):
+    model.play(SEARCH, says("Within 14 days [1]."))
+    addresses = {variable: gateway.endpoints.address(service) for service, variable in VARIABLES.items()}
+    cli = Command(**addresses, NEVERWHO_CREDENTIAL=world.customer_credential)
+    shown = cli.run("ask", "When is a refund paid?", "--as", "C001").stdout
+    assert shown.startswith("Within 14 days [1].")
+    assert shown.count("returns.md") == 1

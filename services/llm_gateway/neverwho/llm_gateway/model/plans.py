@@ -15,6 +15,12 @@ from neverwho.llm_gateway.model.transcript import Attempt, Prompt, Transcript
 
 # The conditions that name a thing: a shop, a product, a machine.
 _NAMING = ("products", "counterparties", "account", "host", "source_address", "login_name", "text")
+# The other conditions that a question states in so many words, each with the fields that can apply it.
+_STATED = {
+    "amount": ("amount_min", "amount_max", "amount_over", "amount_under"),
+    "status": ("statuses", "exclude_statuses"),
+    "exclusion": ("exclude_products", "exclude_items", "exclude_counterparties"),
+}
 
 
 def check_no_new_link(arguments: dict[str, Any], transcript: Transcript) -> None:
@@ -79,6 +85,14 @@ async def check_conditions(transcript: Transcript, prompt: Prompt, text: str, se
         await second.answer(transcript.question, wanted)
     if any(map(wanted.arguments.get, DATE_FIELDS)) and not any(map(dates_of, queries)):
         raise ModelFailed("the model left out the question's period")
+    for condition, fields in _STATED.items():
+        is_applied = any(
+            getattr(result.request, "group_by", "") == condition
+            or any(getattr(result.request, field, None) for field in fields)
+            for result in queries
+        )
+        if any(map(wanted.arguments.get, fields)) and not is_applied:
+            raise ModelFailed(f"the model left out the question's {condition}")
     if not any(getattr(result.request, field, None) for result in queries for field in _NAMING):
         claimed, shown = fold(text), fold(" ".join(_texts(prompt.shown)))
         names = map(fold, _texts([value for field, value in wanted.arguments.items() if field in _NAMING]))
