@@ -1,10 +1,13 @@
 import gzip
+import os
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from neverwho.readers import workbooks
 from neverwho.readers.errors import ReadError
 from neverwho.readers.tables import read_table
 from neverwho.readers.text import MAX_LINE_CHARS, TextFile, decode
@@ -26,6 +29,8 @@ def rows(tmp_path):
     [
         *(("id,이름\n1,김철수\n", name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp949")),
         *(("id,name\n1,Müller €\n", name) for name in ("utf-8", "utf-16", "cp1252")),
+        *((f"a,{word}\n", "cp1252") for word in ("20°C", "süß", "Größe", "créé", "Äpfel")),
+        *((f"a,{word}\n", "cp949") for word in ("김", "B형C", "1000원", "똠방각하")),
         ("Luë Sâmî-Veçbösé", "utf-8"),
         ("Café,−12", "utf-8"),
     ],
@@ -108,3 +113,23 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
     for path in (tmp_path / "absent.csv", tmp_path):
         with pytest.raises(ReadError, match=path.name):
             list(read_table(path))
+
+
+def test_an_encoding_that_cannot_be_told_is_asked_for(rows):
+    with pytest.raises(ReadError, match="--encoding cp949 or"):
+        rows("a,金".encode("cp949"))
+
+
+def test_a_panic_in_the_workbook_library_prints_nothing(rows, capfd, monkeypatch):
+    class PanicException(BaseException):
+        pass
+
+    def panic(_):
+        os.write(2, b"thread panicked")
+        raise PanicException
+
+    monkeypatch.setattr(workbooks, "CalamineWorkbook", SimpleNamespace(from_filelike=panic))
+    with pytest.raises(ReadError, match="it is damaged"):
+        rows(b"\xd0\xcf\x11\xe0" + bytes(600))
+    os.write(2, b"later")
+    assert capfd.readouterr().err == "later"

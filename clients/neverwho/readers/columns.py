@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 
 from neverwho.readers.amounts import currency_sign
 from neverwho.readers.cells import Undecided, fold, shown
@@ -14,7 +15,10 @@ OWNER_IDS = (
     "clientid buyerid 고객id 고객아이디 고객번호 고객코드 회원id 회원아이디 회원번호 사용자id 주문자id "
     "구매자id 소유자 kundennummer kundennr kundenid kdnr"
 )
-EMAILS = "email emailaddress customeremail buyeremail 이메일 이메일주소 주문자이메일 emailadresse"
+EMAILS = (
+    "email emailaddress customeremail buyeremail billingemail emailbilling 이메일 이메일주소 주문자이메일 "
+    "emailadresse"
+)
 CURRENCIES = "currency currencycode ccy 통화 통화코드 화폐 waehrung wahrung"
 
 _GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
@@ -37,6 +41,8 @@ class Vocabulary:
     dialects: Sequence[tuple[str, str, str]] = ()
     # Where a subtotal that repeats the date or the order number says what it is.
     subtotal_labels: Sequence[str] = ()
+    # Pairs of (field, pattern). A field with no column takes the only free one whose whole name fits.
+    patterns: Sequence[tuple[str, str]] = ()
 
 
 def split_name(header: str) -> tuple[str, str]:
@@ -51,6 +57,29 @@ def split_name(header: str) -> tuple[str, str]:
 def language(header: Sequence[str]) -> str:
     names = " ".join(map(fold, header))
     return "ko" if re.search("[가-힣]", names) else "de" if _GERMAN.search(names) else ""
+
+
+def stacked(upper: Sequence[str], lower: Sequence[str], vocabulary: Vocabulary) -> list[str] | None:
+    """One header from two rows, where a name in the upper row spans several columns of the lower."""
+    pairs = [(a.strip(), b.strip()) for a, b in zip_longest(upper, lower, fillvalue="")]
+    if (
+        sum(bool(above) for above, _ in pairs) < 2
+        or not any(below and above in ("", left) for (left, _), (above, below) in pairwise(pairs) if left)
+        or any(re.match(r"\W*\d", cell) for pair in pairs for cell in pair)
+    ):
+        return None
+    known = set(" ".join(vocabulary.names.values()).split())
+    header, group, named = [], "", 0
+    for above, below in pairs:
+        group = above or group
+        name, currency = split_name(group)
+        if name + fold(below) in known and below:
+            below = f"{name} {below}"
+        named += split_name(below)[0] in known
+        if below and currency and not split_name(below)[1]:
+            below = f"{below} ({currency})"
+        header.append(below or above)
+    return header if named > 1 else None
 
 
 class Match:
@@ -79,6 +108,11 @@ class Match:
                 if found:
                     self.index[field] = found[0]
                     break
+        for field, pattern in vocabulary.patterns:
+            if field not in self.index and field not in mapped:
+                found = [p for p, key in enumerate(self.keys) if re.fullmatch(pattern, key) and self._free(p)]
+                if len(found) == 1:
+                    self.index[field] = found[0]
         self.missing = [group for group in vocabulary.required if self.index.keys().isdisjoint(group)]
 
     def check(self) -> None:

@@ -26,6 +26,14 @@ CUSTOMERS = Vocabulary(
     },
     required=[["owner"], ["name", "first_name", "last_name", "grade", "points"]],
     never_guessed=["owner"],
+    patterns=[
+        (
+            "grade",
+            r"(?:loyalty|member|membership|customer|vip)(?:status|level|tier|grade)|(?:멤버십|현재)등급",
+        ),
+        ("points", r"(?:reward|loyalty|available|current)s?points?(?:balance)?"),
+        ("points", r"(?:사용가능|가용|보유|현재)?(?:포인트|적립금|마일리지)(?:p|점|잔액)?"),
+    ],
     dialects=[("vorname", "name", "nachname")],
 )
 

@@ -26,14 +26,15 @@ _LAST_REPEATED = re.compile(r"(?:--- )?last message repeated (\d{1,18}) times?(?
 _LOGIN = r"(login|logon|logn|signin|auth|password|로그인|인증|접속|anmeld)"
 _FAILED = r"(fail|denied|false|실패|fehl)"
 _SUCCEEDED = r"(succe|accepted|ok$|true|성공|erfolg)"
-# Found in a record's own type and outcome, folded. The first wins.
+_OUTCOMES = {"y": "true", "yes": "true", "ja": "true", "n": "false", "no": "false", "nein": "false"}
+# Found in a record's own type and outcome, folded. The first wins. The numbers are Windows' event ids.
 _STATED_TYPES = {
     event_type: re.compile(pattern)
     for event_type, pattern in {
         "other": r"^other$",
         "invalid_user": r"(invalid|unknown)user",
-        "auth_failure": rf"{_LOGIN}.*({_FAILED}|unsucce)|({_FAILED}|unsucce).*{_LOGIN}",
-        "auth_success": rf"{_LOGIN}.*{_SUCCEEDED}|{_SUCCEEDED}.*{_LOGIN}",
+        "auth_failure": rf"{_LOGIN}.*({_FAILED}|unsucce)|({_FAILED}|unsucce).*{_LOGIN}|^4625(?!\d)",
+        "auth_success": rf"{_LOGIN}.*{_SUCCEEDED}|{_SUCCEEDED}.*{_LOGIN}|^4624(?!\d)",
         "session_open": r"session(open|start)",
         "session_close": r"session(close|end)|logout|logoff|로그아웃|abmeld",
         "privilege_use": r"privilege|sudo|권한(상승|사용)",
@@ -105,12 +106,13 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
             if len(latest) > _MAX_HOSTS:
                 latest.clear()
             latest[host] = each
-            yield _tell(each, moment, host, count, stated_types[each.event_type + each.outcome])
+            yield _tell(each, moment, host, count, stated_types[each.event_type, each.outcome])
         undated.clear()
 
 
-def _stated_type(words: str) -> str:
-    key = fold(words[:200])
+def _stated_type(cells: tuple[str, str]) -> str:
+    kind, outcome = (fold(cell[:200]) for cell in cells)
+    key = kind + _OUTCOMES.get(outcome, outcome)
     return next((name for name, found in _STATED_TYPES.items() if found.search(key)), "")
 
 

@@ -1,6 +1,7 @@
 """A log's entries, from syslog text, journald JSON, JSON Lines or a table."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -20,7 +21,8 @@ EVENTS = Vocabulary(
         "date": "realtimetimestamp occurredat timestamp datetime eventtime timegenerated timecreated "
         "createdat ts date 발생일시 발생시각 일시 날짜 일자 접속일시 zeitstempel zeitpunkt datum time "
         "발생시간 시각 시간 zeit",
-        "host": "hostname host computer server machine device 호스트 호스트명 서버 서버명 장비 rechner",
+        "host": "hostname host computer server machine device 호스트 호스트명 서버 서버명 장비 rechner "
+        "machinename computername",
         "program": "syslogidentifier program appname app application processname process service ident comm "
         "프로그램 프로세스 서비스 programm dienst",
         "pid": "pid syslogpid procid processid processpid",
@@ -28,15 +30,21 @@ EVENTS = Vocabulary(
         "meldung",
         "time": "time 발생시간 시각 시간 uhrzeit zeit",
         "event_type": "eventtype event eventaction eventname type action 이벤트유형 이벤트 유형 구분 "
-        "ereignis typ",
-        "outcome": "outcome eventoutcome result status success 결과 상태 ergebnis",
+        "ereignis typ eventid",
+        "outcome": "outcome eventoutcome result status success 결과 상태 ergebnis 성공여부",
         "login_name": "loginname username user login account userid 계정 사용자 사용자명 사용자id 아이디 "
         "benutzer benutzername",
         "source_address": "sourceaddress sourceip srcip clientip remoteip remoteaddr ipaddress ip src rhost "
         "출발지ip 접속ip 출발지 ip주소 ipadresse quellip",
     },
     required=[["date"], ["message", "event_type", "outcome"]],
+    patterns=[
+        ("date", r"(?:log|login|logon|access|event|로그인|로그|접속)(?:date|time|timestamp|일시|시간|시각)"),
+        ("outcome", r"\w*(?:result|status|outcome|결과|성공여부)"),
+    ],
+    dialects=[("timecreated", "id", "eventid")],
 )
+_LOGINS = re.compile("login|logon|로그인|접속")
 
 
 class Log:
@@ -74,7 +82,11 @@ class Log:
 
     def entries(self) -> Iterator[tuple[int, Entry]]:
         if self._records:
-            yield from ((line, _entry(cells)) for line, cells in self._records.rows(*Entry._fields))
+            # A table of logins says so once, in a column's name.
+            names = self._records.key("outcome") + self._records.key("date")
+            of_logins = "event_type" not in self._records and _LOGINS.search(names)
+            for number, cells in self._records.rows(*Entry._fields):
+                yield number, _entry(cells)._replace(event_type="login") if of_logins else _entry(cells)
             return
         for line in self._lines():
             self._report.lines += 1

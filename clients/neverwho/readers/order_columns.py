@@ -7,24 +7,24 @@ from neverwho.readers.records import Records
 
 _ORDER_TOTALS = (
     "ordertotal grandtotal orderamount ordervalue invoicetotal 총주문금액 총결제금액 주문총액 bestellwert "
-    "bestellsumme rechnungsbetrag"
+    "bestellsumme rechnungsbetrag ordertotalamount"
 )
 _LINE_AMOUNTS = (
     "linetotal lineamount itemtotal itemamount lineitemtotal extendedprice 상품별총주문금액 품목금액 "
-    "positionsbetrag"
+    "positionsbetrag totalowed"
 )
 
 ORDERS = Vocabulary(
     "orders",
     {
-        "order_id": "ordernumber orderno ordernum ordernr 주문번호 bestellnummer bestellnr | orderid 주문id "
-        "주문코드 bestellid auftragsnummer auftragsnr | invoiceno invoicenumber invoiceid invoice "
-        "rechnungsnummer rechnungsnr | order bestellung | id",
+        "order_id": "ordernumber orderno ordernum ordernr 주문번호 bestellnummer bestellnr | orderid "
+        "amazonorderid 주문id 주문코드 bestellid auftragsnummer auftragsnr | invoiceno invoicenumber "
+        "invoiceid invoice rechnungsnummer rechnungsnr | order bestellung auftrag | id",
         "owner": f"{OWNER_IDS} | {EMAILS} customer user username client buyer 고객 회원 아이디 kunde",
         "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 "
-        "bestelldatum auftragsdatum | createdat placedat purchasedate purchasedat 구매일 구매일시 구매일자 "
-        "kaufdatum | date datetime invoicedate datecreated created 날짜 일자 일시 datum rechnungsdatum | "
-        "paidat 결제일시 결제일 결제일자 거래일시 거래일 timestamp",
+        "bestelldatum auftragsdatum | createdat placedat purchasedate purchasedat dateordered ordered "
+        "구매일 구매일시 구매일자 kaufdatum | date datetime invoicedate datecreated created 날짜 일자 일시 "
+        "datum rechnungsdatum | paidat 결제일시 결제일 결제일자 거래일시 거래일 timestamp transactiondate",
         "time": "time ordertime 주문시간 주문시각 시간 시각 uhrzeit",
         "status": "status orderstatus financialstatus 주문상태 상태 진행상태 처리상태 bestellstatus "
         "paymentstatus 결제상태 zahlungsstatus",
@@ -33,25 +33,44 @@ ORDERS = Vocabulary(
         "cancelled_at": "cancelledat canceledat 취소일 취소일시",
         "currency": CURRENCIES,
         "product": "product productname lineitemname itemname item producttitle itemtitle itemproduct "
-        "itemproductname 상품명 상품 제품명 제품 품목명 품목 품명 주문상품 produkt produktname "
-        "artikelbezeichnung artikelname artikel bezeichnung description itemdescription items products title "
-        "beschreibung",
+        "itemproductname 상품명 상품 제품명 제품 품목명 품목 품명 주문상품 등록상품명 produkt produktname "
+        "artikelbezeichnung artikelname artikel bezeichnung description itemdescription items products "
+        "title beschreibung",
         "sku": "sku lineitemsku itemsku stockcode productcode productid itemid itemcode itemproductid "
-        "상품코드 상품번호 품목코드 artikelnummer artikelnr",
-        "quantity": "quantity qty lineitemquantity itemquantity itemqty quantityordered units 수량 주문수량 "
-        "구매수량 개수 menge anzahl stueckzahl",
-        "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 "
+        "상품코드 상품번호 품목코드 artikelnummer artikelnr asin",
+        "quantity": "quantity qty lineitemquantity itemquantity itemqty quantityordered units 수량 "
+        "주문수량 구매수량 개수 menge anzahl stueckzahl stueck 구매수",
+        "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 itemcost "
         "einzelpreis stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
         "total": f"{_ORDER_TOTALS} | total totalamount totalprice 총액 총금액 합계 합계금액 gesamt "
         "gesamtbetrag gesamtpreis gesamtsumme summe",
-        "amount": f"{_LINE_AMOUNTS} | 결제금액 실결제금액 amountpaid paidamount | amount 금액 betrag | "
-        "주문금액 구매금액 | 상품금액 판매금액 sales",
+        "amount": f"{_LINE_AMOUNTS} | 결제금액 결제액 실결제금액 amountpaid paidamount | amount 금액 betrag "
+        "| 주문금액 구매금액 | 상품금액 판매금액 sales revenue 매출액 판매액",
         "refunded": "refunded refundedamount refundamount totalrefunded 환불금액 환불액 erstattungsbetrag",
     },
     required=[["order_id"], ["owner"], ["amount", "total", "unit_price"]],
     never_guessed=["owner", "order_id", "amount", "total"],
     subtotal_labels=["product", "sku", "status"],
-    dialects=[("lineitemname", "name", "ordernumber"), ("financialstatus", "name", "ordernumber")],
+    patterns=[
+        (
+            "date",
+            r"(?:order|purchase|sales?|주문|구매|판매)(?:purchase|placed|created?)?"
+            r"(?:date|time|timestamp|at|on|일자?|일시)(?:utc|kst)?",
+        ),
+        (
+            "quantity",
+            r"(?!\w*(?:stock|return|cancel|재고|반품|취소))"
+            r"(?:\w*(?:quantity|qty|수량|menge)\w*|units\w+)",
+        ),
+        ("unit_price", r"\w*(?:unitprice|priceper(?:item|piece)|(?<!원)단가)"),
+        ("product", r"\w*(?:상품명|제품명|productname|itemname)\w*"),
+    ],
+    dialects=[
+        ("lineitemname", "name", "ordernumber"),
+        ("financialstatus", "name", "ordernumber"),
+        ("quantitypurchased", "itemprice", "linetotal"),
+        ("amazonorderid", "itemprice", "linetotal"),
+    ],
 )
 
 # How many orders are remembered while looking for one with several lines.

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from neverwho.readers.cells import BadRow, Undecided, shown
-from neverwho.readers.columns import Match, Vocabulary, check_fields, language
+from neverwho.readers.columns import Match, Vocabulary, check_fields, language, stacked
 from neverwho.readers.dates import Dates
 from neverwho.readers.errors import ReadError
 from neverwho.readers.options import ReadOptions, Report
@@ -17,6 +17,7 @@ from neverwho.readers.tables import Table, open_tables
 from neverwho.readers.workbooks import MAX_COLUMNS
 
 MAX_TITLE_ROWS = 100
+_SAMPLE_ROWS = 200
 
 # No shop, product or person is called one of these, whereas Total sells petrol.
 _SUBTOTALS = frozenset({"합계", "소계", "총계", "총합계", "합 계", "소 계", "Subtotal", "Zwischensumme"})
@@ -46,6 +47,7 @@ class Records:
         self._mapped = {f: unicodedata.normalize("NFC", column) for f, column in options.columns.items()}
         self._vocabulary = vocabulary
         self._table, self.header_line, self._match, self.titles = self._choose()
+        self.keys = self._match.keys
         self.language = language(self._match.header)
         self.dates = Dates(options.date_order, lambda: self.column("date"), self.language)
         report.columns.update({field: self.name(field) for field in self._match.index})
@@ -71,6 +73,17 @@ class Records:
 
     def column(self, *fields: str) -> Iterator[str]:
         return (cell for cells in self.scan(*fields, "") for cell in cells if cell)
+
+    def unread(self) -> dict[int, set[str]]:
+        """The values near the top of each column that no field has."""
+        free = set(range(len(self.keys))) - set(self._match.index.values())
+        below = (cells for line, cells in self._table() if line > self.header_line)
+        rows = [cells for cells in islice(below, _SAMPLE_ROWS) if cells[:1] != self._match.header[:1]]
+        return {p: {cells[p].strip() for cells in rows if p < len(cells)} - {""} for p in sorted(free)}
+
+    def assign(self, field: str, place: int) -> None:
+        self._match.index[field] = place
+        self.report.columns[field] = self.name(field) or f"column {place + 1}"
 
     def refuse(self, line: int, error: BadRow | Undecided) -> None:
         """Raises, unless the row may be skipped."""
@@ -99,9 +112,14 @@ class Records:
         """The first row that names all that is needed, or else the row that comes nearest."""
         tried: list[_Found] = []
         titles: list[str] = []
-        for line, cells in islice((row for row in table() if any(row[1])), MAX_TITLE_ROWS + 1):
+        rows = islice((row for row in table() if any(row[1])), MAX_TITLE_ROWS + 1)
+        for (line, cells), (next_line, below) in pairwise(chain(rows, [(0, list[str]())])):
             if any(cells[MAX_COLUMNS:]):
                 raise Undecided(f"line {line} has more than {MAX_COLUMNS:,} columns; export fewer")
+            if both := stacked(cells[:MAX_COLUMNS], below[:MAX_COLUMNS], self._vocabulary):
+                match = Match(both, self._vocabulary, self._mapped)
+                if not match.missing:
+                    return _Found(table, next_line, match, [*titles, " ".join(cells)[:500].strip()])
             match = Match(cells[:MAX_COLUMNS], self._vocabulary, self._mapped)
             tried.append(_Found(table, line, match, titles.copy()))
             if not match.missing and len(match.index) > 1:

@@ -28,12 +28,13 @@ class Entry(NamedTuple):
 _YEARLESS = r"([A-Za-z]{3}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d{1,9})?)"
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
 _DATED = r"[A-Za-z]{3} {1,2}\d\d? \d{4} \d\d:\d\d:\d\d"
+_FULL = r"[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d [A-Z]{3,4}"  # journalctl -o short-full
 _RFC_5424 = re.compile(
     rf"(?:\d+ )?(?:<\d{{1,3}}>)?1 ({_ISO}|-) (\S+) (\S+) (\S+) \S+ "
     r'(-|(?:\[(?:[^"\]]|"(?:[^"\\]|\\.)*+")*+\])++)(?: (.*))?'
 )
 _RFC_3164 = re.compile(
-    rf"(?:<\d{{1,3}}>)?(?P<date>{_YEARLESS}|{_ISO}|{_DATED}) +(?:(?P<host>[\w.:-]*\w) +)?"
+    rf"(?:<\d{{1,3}}>)?(?P<date>{_YEARLESS}|{_ISO}|{_DATED}|{_FULL}) +(?:(?P<host>[\w.:-]*\w) +)?"
     r"(?:(?:[a-z\d]+\.(?:emerg|alert|crit|err|warn|warning|notice|info|debug) )?"
     r"(?P<program>[^\s:\[]{1,100})(?:\[(?P<pid>\d+)\])?:(?: |$))?(?P<message>.*)"
 )

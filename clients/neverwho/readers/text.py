@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
@@ -21,6 +22,9 @@ MAX_PACKING_RATIO = 200
 MAX_LINE_CHARS = 1 << 20
 
 _ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+# 20°C and süß in Windows-1252 are valid CP949 too. Korean has a common syllable, or a sign outside a word.
+_SYLLABLE = re.compile(rb"[\xb0-\xc8][\xa1-\xfe]")
+_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa1-\xfe]{2}")
 _BLOCK = 1 << 16
 _NAME_IT = "name its encoding with --encoding, as utf-8, utf-16-le, cp949 or cp1252"
 
@@ -62,7 +66,10 @@ class TextFile:
         self.path = path
         self._lenient = lenient
         with open_bytes(path) as file:
-            self.encoding = _known(encoding) if encoding else _detect(file, _unpacked_limit(path))
+            try:
+                self.encoding = _known(encoding) if encoding else _detect(file, _unpacked_limit(path))
+            except ReadError as error:
+                raise ReadError(f"{path}: {error}") from None
 
     def __iter__(self) -> Iterator[str]:
         """Lines, with their line ends."""
@@ -112,13 +119,15 @@ def _known(encoding: str) -> str:
 
 
 def _detect(file: io.BufferedIOBase, limit: int = MAX_UNPACKED_BYTES) -> str:
-    matches = from_bytes(_sample(file, limit), cp_isolation=_ENCODINGS, threshold=10.0)
+    sample = _sample(file, limit)
+    korean = _SYLLABLE.search(sample)
+    possible = [name for name in _ENCODINGS if name != "cp949" or korean or _SIGN.search(sample)]
+    matches = from_bytes(sample, cp_isolation=possible, threshold=10.0)
     # Bytes are all but never valid UTF-8 by chance, so it outranks whatever merely looks more like prose.
-    return (
-        min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
-        if matches
-        else "utf_8"
-    )
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    if best is not None and best.encoding == "cp949" and not korean:
+        raise ReadError("could be CP949 or Windows-1252 text; give --encoding cp949 or --encoding cp1252")
+    return "utf_8" if best is None else best.encoding
 
 
 def _sample(file: io.BufferedIOBase, limit: int) -> bytes:

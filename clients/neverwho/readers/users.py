@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from neverwho.readers.amounts import Amounts
-from neverwho.readers.cells import BadRow, Undecided, flag, identifier, shown
+from neverwho.readers.cells import BadRow, Undecided, flag, fold, identifier, shown
 from neverwho.readers.columns import EMAILS, Vocabulary
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.records import Records
@@ -13,6 +13,12 @@ from neverwho.v1.auth_pb2 import UserChange
 
 MAX_GROUPS = 1000
 MAX_CLEARANCE = 1000
+
+# A status can only take access away: other words change nothing.
+_GONE = re.compile(
+    r"terminated|inactive|disabled|deactivated|deprovisioned|suspended|locked|deleted|left|resigned|retired"
+    r"|n|no|false|(?:퇴사|퇴직|탈퇴|정지|비활성)\w?|ausgeschieden|inaktiv|gesperrt|deaktiviert"
+)
 
 # These columns grant access, so only names that can mean nothing else are recognised.
 USERS = Vocabulary(
@@ -27,6 +33,7 @@ USERS = Vocabulary(
         "admin": "admin isadmin 관리자여부",
         "disabled": "disabled isdisabled inactive 비활성 비활성화 deaktiviert gesperrt",
         "active": "active isactive enabled 활성 aktiv",
+        "status": "status accountstatus employmentstatus 상태 계정상태 재직상태 재직구분 재직여부",
     },
     required=[["id"]],
     never_guessed=["id", "groups", "clearance", "admin"],
@@ -63,10 +70,13 @@ def _user(
     admin: str,
     disabled: str,
     active: str,
+    status: str,
 ) -> UserChange:
     is_active, is_disabled = flag(active, "active"), flag(disabled, "disabled")
     if is_active is not None:
         is_disabled = is_disabled or not is_active
+    if _GONE.fullmatch(fold(status)):
+        is_disabled = True
     user = UserChange(id=identifier(name, "the id"), admin=flag(admin, "admin"), disabled=is_disabled)
     if not user.id:
         raise BadRow("it has no id")

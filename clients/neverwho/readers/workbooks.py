@@ -1,15 +1,19 @@
 """Rows of text from XLSX and XLS workbooks."""
 
 import io
+import os
 import re
+import threading
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
@@ -22,6 +26,8 @@ MAX_COLUMNS = 2000
 MAX_CELLS = 50_000_000
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+
+_STDERR = threading.Lock()
 
 # A line number and its cells.
 Row = tuple[int, list[str]]
@@ -42,7 +48,8 @@ def read_workbook(path: Path, sheet: str | None) -> dict[str, Callable[[], Itera
     try:
         if data.startswith(b"PK"):
             _check_size(path, zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        with _without_panic_text():
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None:
             choices = {str(number): name for number, name in enumerate(names, 1)}
@@ -50,14 +57,29 @@ def read_workbook(path: Path, sheet: str | None) -> dict[str, Callable[[], Itera
             if (chosen := choices.get(_text(sheet).casefold())) is None:
                 raise ReadError(f"{path}: has no sheet {sheet!r}; give --sheet one of {', '.join(names)}")
             names = [chosen]
-        return {name: partial(_rows, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
+        with _without_panic_text():
+            return {n: partial(_rows, book.get_sheet_by_name(n, load_merged_cells=False)) for n in names}
     except BaseException as error:
         # calamine panics on some damaged files, and a Rust panic has no class that can be imported.
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
             raise
+        cause = " ".join(str(error).split()) if isinstance(error, _DAMAGE) else "it is damaged"
         raise ReadError(
-            f"{path}: not a readable workbook ({error}); save it as XLSX or CSV, without a password"
+            f"{path}: not a readable workbook ({cause}); save it as XLSX or CSV, without a password"
         ) from None
+
+
+@contextmanager
+def _without_panic_text() -> Iterator[None]:
+    """Rust prints a panic itself. So standard error is held back, and passed on if nothing failed."""
+    with _STDERR, TemporaryFile() as held, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(held.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
+        held.seek(0)
+        stderr.write(held.read())
 
 
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:

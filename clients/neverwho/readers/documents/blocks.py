@@ -35,6 +35,7 @@ class Block:
     bold: bool = False  # from end to end
     wrapped: bool = False  # may be only the next line of the block before
     indent: float = 0  # points from the left edge, in a PDF
+    hang: float = 0  # the same for its second line
     cells: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # the first row of this row's table; empty in that row
 

@@ -240,6 +240,9 @@ def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
             (clause.marker.certain and headed and not clause.scope)
             or (parent in counted and (siblings[parent] > 2 or numbers[-1] <= 2 or len(numbers) > 2))
             or any((*parent, numbers[-1] + step) in present for step in (-1, 1))
+            or (numbers[1:] == (0,) and any((numbers[0] + step, 0) in present for step in (-1, 1)))
+            # Codes of law leave room between their sections, as in § 164.308 and § 164.310.
+            or (clause.marker.series == "§" and siblings[parent] > 1 and not blocks[clause.index].wrapped)
             or numbers in parents
             or parent in present
             or (parent and numbers[-1] == 1 and len(counted) > 1)

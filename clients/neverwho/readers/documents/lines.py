@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from neverwho.readers.documents.blocks import Block, Kind
 from neverwho.readers.documents.contents import has_leader
-from neverwho.readers.documents.markers import BULLET, ends_sentence
+from neverwho.readers.documents.markers import ARTICLE, BULLET, DECIMAL, ends_sentence, find_marker
 from neverwho.readers.documents.outline import opens_block
 
 _WORDS = re.compile(r"\w+(?:-\w+)*")
 _HANGUL_PAIRS = re.compile(r"(?=([가-힣] ?[가-힣]))")
 _ENDINGS = {*"의을를은는에와과로다며고", "에서", "으로", "에게", "부터", "까지"}
 _SHORT_WORDS = set("및등그이저수한할된될각중시후전때것더안못본위총약내외자")
+_HANG = 20  # points
 _REACH = 40  # characters looked at on each side of a break
 
 
@@ -27,6 +28,7 @@ class Line:
     page: int = 0
     indent: float = 0
     ends_word: bool = False  # the file says so; otherwise it may or may not
+    in_cell: bool = False  # it goes on with a table's cell, right of the first column
 
 
 class _Spelling:
@@ -73,7 +75,7 @@ def paragraphs(lines: list[Line]) -> Iterator[Block]:
     spelling = _Spelling(lines)
     start = 0
     for end in range(1, len(lines) + 1):
-        if end < len(lines) and not _starts_block(lines[end - 1], lines[end]):
+        if end < len(lines) and not _starts_block(lines[start], lines[end - 1], lines[end]):
             continue
         first = lines[start]
         parts = [
@@ -92,19 +94,29 @@ def paragraphs(lines: list[Line]) -> Iterator[Block]:
             and not (first.spaced or first.level or before.level or ends_sentence(before.text))
             and not BULLET.match(first.text),
             indent=first.indent,
+            hang=lines[min(start + 1, end - 1)].indent,
         )
         start = end
 
 
-def _starts_block(before: Line, line: Line) -> bool:
+def _starts_block(first: Line, before: Line, line: Line) -> bool:
     if line.spaced or line.page != before.page or line.level != before.level:
         return True
     if line.bold != before.bold and not _runs_on(before, line):
         return True
+    if first.indent + _HANG < before.indent and line.indent < first.indent + 1 and line.text[0].isupper():
+        return True  # back at the margin, after a table's row
+    if _is_cited_in_cell(line):
+        return False
     return bool(BULLET.match(line.text)) or opens_block(line.text) or has_leader(before.text)
 
 
+def _is_cited_in_cell(line: Line) -> bool:
+    marker = find_marker(line.text) if line.in_cell else None
+    return marker is not None and marker.series not in (ARTICLE, DECIMAL)
+
+
 def _runs_on(line: Line, after: Line) -> bool:
-    if line.full or line.text.count("(") > line.text.count(")"):
+    if line.full or _is_cited_in_cell(after) or line.text.count("(") > line.text.count(")"):
         return True
     return not ends_sentence(line.text) and after.text[0].islower()

@@ -11,6 +11,7 @@ _NUMBER = r"\d{1,9}(?:\.\d{1,9})*"
 _END = r"(?:[.):]?(?=\s|$)|\.?(?=[가-힣]{2})|\.(?=[A-Z][a-z])|(?=[—–]))"
 _ORNAMENT = re.compile(r"[^\w§(\[<「『“\"'‘$€£₩+~*•·※#-]{0,6}")
 _ARTICLE = re.compile(r"[제第] ?(\d{1,5}) ?[조條](?: ?의 ?(\d{1,3})(?![\d,]))?")
+_CHAPTER_ARTICLE = re.compile(r"제 ?(\d{1,3})-(\d{1,3}) ?조(?: ?의 ?(\d{1,3})(?![\d,]))?")
 _WORDED = re.compile(
     r"((?i:article|artikel|art\.|section|sec\.|clause|rule|control|requirement|policy|principle)|§)\s?"
     rf"(?:({_NUMBER})([a-zA-Z]?)|([IVXL]{{1,7}})){_END}"
@@ -66,14 +67,14 @@ class Marker:
 def find_marker(text: str) -> Marker | None:
     ornament = _ORNAMENT.match(text)
     head = text[ornament.end() if ornament else 0 :][:_HEAD]
-    if match := _ARTICLE.match(head):
+    if match := _ARTICLE.match(head) or _CHAPTER_ARTICLE.match(head):
         return _article(match, head[match.end() :])
     if match := _WORDED.match(head):
         word = match[1].capitalize()
         numbers = _numbers(match[2]) if match[2] else (_roman(match[4]),)
         if match[3]:
             numbers += (ord(match[3].lower()) - ord("a") + 1,)
-        return _marker(f"{word} {match[4] or match[2] + match[3]}", word, numbers, head[match.end() :])
+        return _marker(f"{word} {match[4] or match[2] + match[3]}", word[:3], numbers, head[match.end() :])
     if (match := _LETTERED.match(head)) and match[1].rstrip(".-") not in _NOT_CATALOGUES:
         numbers = _numbers(match[2]) + ((int(match[3]),) if match[3] else ())
         code = match[1] + match[2] + (f"({match[3]})" if match[3] else "")
@@ -110,7 +111,8 @@ def is_division(line: str) -> bool:
 
 def _article(match: re.Match[str], after: str) -> Marker | None:
     numbers = tuple(int(number) for number in match.groups() if number)
-    code = f"제{numbers[0]}조" + "".join(f"의{branch}" for branch in numbers[1:])
+    main = 1 if match.re is _ARTICLE else 2
+    code = f"제{'-'.join(map(str, numbers[:main]))}조" + "".join(f"의{branch}" for branch in numbers[main:])
     rest = after.lstrip()
     if _DELETED.match(rest):
         return Marker(code, ARTICLE, numbers, "", certain=True)

@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(
 )
 _MARGIN = 0.15  # of the page's height
 _EDGE = 0.06  # so far out that no body text stands there
+_CELL = 5  # times the type's size: further in than an indent
 _HEADING_SIZE = 1.12  # times that of the body
 _BOLD_HEADING_SIZE = 1.04
 _PARAGRAPH_GAP = 1.2  # times the usual distance between lines
@@ -120,7 +121,7 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
     margin = rights[len(rights) * 9 // 10] if rights else 0
     prose_sizes = _prose_sizes([line for lines in pages for line in lines])
     for lines in pages:
-        runs_on = False
+        runs_on = in_cell = False
         for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
             is_large = line.size >= (_BOLD_HEADING_SIZE if line.bold else _HEADING_SIZE) * body_size
             gap = (_INTERRUPTING_GAP if runs_on else _PARAGRAPH_GAP) * pitch * max(1, line.size / body_size)
@@ -130,6 +131,11 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
                 line.right - line.left > 12 * line.size and line.right + (word * 0.6 + 2) * line.size > margin
             )
             runs_on = full and not ends_sentence(line.text)
+            in_cell = (
+                above is not None
+                and 0 < _distance(above, line) <= gap
+                and (line.left - above.left > _CELL * line.size or (in_cell and line.left > above.left - 1))
+            )
             yield Line(
                 line.text,
                 full=full,
@@ -139,6 +145,7 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
                 page=line.page,
                 indent=line.left,
                 ends_word=line.ends_word,
+                in_cell=in_cell,
             )
 
 

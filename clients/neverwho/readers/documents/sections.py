@@ -98,7 +98,9 @@ def _closes(owner: _Owner, block: Block, clause: Clause | None) -> bool:
         return False
     # In a PDF, the text after a table of requirements starts further left than their numbers.
     is_requirement = owner.clause.marker.series == DECIMAL and not is_title(opener.text)
-    return is_requirement and block.page == opener.page and block.indent < opener.indent - _OUTDENT
+    # Or level with them, where the requirement's own text keeps to a column further right.
+    edge = opener.indent + (_OUTDENT if opener.hang > opener.indent + _OUTDENT else -_OUTDENT)
+    return is_requirement and block.page == opener.page and block.indent < edge
 
 
 def _separator(before: Block, block: Block) -> str:

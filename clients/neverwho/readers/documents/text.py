@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from neverwho.readers.documents.markers import find_marker, is_title
 from neverwho.readers.text import decode
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_COLUMN_GAP = re.compile(r"[ |]{2,}")
 _WRAP_COLUMNS = range(50, 161)
 
 
@@ -30,18 +32,20 @@ def load_text(path: Path, encoding: str | None) -> str:
 
 
 def text_blocks(text: str) -> list[Block]:
-    rows = [(tidy(row), _width(row.rstrip())) for row in text.splitlines()]
+    raw = text.splitlines()
+    rows = [(tidy(row), _width(row.rstrip())) for row in raw]
     widths = sorted(width for row, width in rows if row)
     margin = widths[len(widths) * 9 // 10] if widths else 0
     lines: list[Line] = []
     spaced = True
-    for row, width in rows:
+    for (row, width), in_cell in zip(rows, _in_cells(raw), strict=True):
         if _UNDERLINE.fullmatch(row):
             if not spaced and lines[-1].spaced and not _is_prose(lines[-1].text):
                 lines[-1].level = 1 if row[0] == "=" else 2
             spaced = True
         elif row:
-            lines.append(Line(row, full=margin in _WRAP_COLUMNS and width >= 0.8 * margin, spaced=spaced))
+            full = margin in _WRAP_COLUMNS and width >= 0.8 * margin
+            lines.append(Line(row, full=full, spaced=spaced, in_cell=in_cell))
             spaced = False
         else:
             spaced = True
@@ -50,6 +54,17 @@ def text_blocks(text: str) -> list[Block]:
         if line.spaced and after.spaced and line.text[0].isalpha() and not find_marker(line.text):
             line.bold = is_title(line.text) and len(line.text) <= 50 and (after.full or _is_prose(after.text))
     return list(paragraphs(lines))
+
+
+def _in_cells(rows: list[str]) -> Iterator[bool]:
+    """Whether each row starts under a later column of a row above that has no number of its own."""
+    columns: set[int] = set()
+    for row in rows:
+        start = len(row) - len(row.lstrip(" |"))
+        yield start in columns
+        if start not in columns:
+            gaps = list(_COLUMN_GAP.finditer(row, start, 400))
+            columns = {gap.end() for gap in gaps} if gaps and not find_marker(row[start:]) else set()
 
 
 def _is_prose(row: str) -> bool:
