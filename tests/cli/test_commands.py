@@ -24,6 +24,8 @@ def test_orders_load_and_belong_to_their_owners(cli, tmp_path):
         "order": None,
     }
     assert "customer_id" in cli.error("call", "list_orders", '{"customer_id": "17850"}', "--as", "007")
+    assert "once" in cli.error("call", "list_orders", '{"products": "a", "products": "b"}', "--as", "007")
+    assert "query is required" in cli.error("search", "  ", "--as", "007")
     assert cli.json("erase", "subject", "007", "--yes")["erased"] == 1
 
 

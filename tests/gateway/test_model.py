@@ -66,16 +66,16 @@ def test_the_model_names_the_period_and_code_computes_and_states_it(ask):
 def test_a_total_of_everything_says_that_it_is_one(ask):
     for text in ("49,000 won.", "48,000 won."):
         assert (
-            "none (all records)"
-            in ask("How much on coffee?", calls(("summarize_orders", {})), says(text)).text
+            "none (all records)" in ask("How much in all?", calls(("summarize_orders", {})), says(text)).text
         )
 
 
 def test_a_total_of_everything_is_not_passed_off_as_one_products(ask):
     question, claim = "How much did I spend on coffee?", "You spent {} won on coffee."
-    answer = ask(question, calls(("summarize_orders", {})), says(claim.format("49,000")))
-    assert by(answer) == ("builtin", "builtin")
-    assert "19,000" in answer.text
+    for text in (claim.format("49,000"), "49,000 won."):
+        answer = ask(question, calls(("summarize_orders", {})), says(text))
+        assert by(answer) == ("builtin", "builtin")
+        assert "19,000" in answer.text
     right = ask(question, calls(("summarize_orders", {"products": "coffee"})), says(claim.format("19,000")))
     assert by(right) == ("model", "model")
 

@@ -12,17 +12,23 @@ from neverwho.common.errors import Refusal
 from neverwho.common.narrowing import to_json
 from neverwho.sdk import Answer, Session
 from neverwho.sdk.answers import ask_request
+from neverwho.v1.gateway_pb2 import Step
 
 _today = click.option(
     "--today", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help='The day that "today" means.'
 )
 
 
+def _arguments(step: Step) -> dict[str, object]:
+    """A Struct holds every number as a float, and a tool's numbers are whole."""
+    return {name: int(v) if isinstance(v, float) else v for name, v in to_json(step.arguments).items()}
+
+
 def answer_json(answer: Answer) -> dict[str, object]:
     return {
         "answer": answer.text,
         **to_json(answer.summary),
-        "steps": [{"arguments": {}} | to_json(step) for step in answer.steps],
+        "steps": [to_json(step) | {"arguments": _arguments(step)} for step in answer.steps],
         "citations": [to_json(citation) for citation in answer.citations],
     }
 

@@ -39,6 +39,8 @@ def backup(file: Path) -> None:
     """Write every tenant's data, as of one moment, to FILE. The services keep running."""
     if file.exists():
         raise SetupError(f"{file} exists, and a backup never replaces a file: choose another name")
+    if not file.parent.is_dir():
+        raise SetupError(f"{file.parent} is not a folder: create it first")
     url = owner_url()
     with progress(f"Writing {file}"):
         rows = asyncio.run(backups.backup(url, file))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -25,6 +25,9 @@ from neverwho.readers.orders import read_orders
 from neverwho.readers.transactions import read_transactions
 from neverwho.sdk import batches
 from neverwho.v1.retrieval_admin_pb2 import Access, LoadEventsRequest
+from neverwho.v1.retrieval_pb2 import Event
+
+_SORTED_EVENTS = 10_000
 
 
 @click.group(commands=[load_documents])
@@ -95,12 +98,17 @@ def events(files: tuple[str, ...], manifest: str | None) -> None:
             f"{manifest} gives host {host!r} no access: add a row for it, or give ACCESS for the rest"
         )
 
+    def host_of(event: Event) -> str:
+        return event.host if by_host else ""
+
     def requests() -> Iterator[LoadEventsRequest]:
         for file in files:
             yield LoadEventsRequest(next_file=True)
             rows = read_events(Path(file), options, report, now=now)
-            for host, of_host in groupby(rows, lambda event: event.host if by_host else ""):
-                yield from batches(LoadEventsRequest, of_host, end=False, access=access_of(host))
+            # Hosts take turns in a log, and a message has one label.
+            while chunk := sorted(islice(rows, _SORTED_EVENTS), key=host_of):
+                for host, of_host in groupby(chunk, host_of):
+                    yield from batches(LoadEventsRequest, of_host, end=False, access=access_of(host))
         yield LoadEventsRequest(end=True)
 
     _send("events", report, lambda: admin.retrieval_admin.LoadEvents(requests()))

@@ -8,7 +8,7 @@ import click
 
 from neverwho.cli import connect
 from neverwho.cli.output import print_json, show
-from neverwho.common.narrowing import TOOLS, to_json
+from neverwho.common.narrowing import TOOLS, each_once, to_json
 from neverwho.v1.retrieval_pb2 import Passage, SearchRequest
 
 
@@ -43,11 +43,13 @@ def call(tool: str, arguments: str, schema: bool) -> None:
         print_json(TOOLS[tool].schema)
         return
     try:
-        given = json.loads(arguments, parse_float=Decimal)
+        given = json.loads(arguments, parse_float=Decimal, object_pairs_hook=each_once)
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):
-        raise click.UsageError('The arguments must be one JSON object, as \'{"order_id": "1001"}\'.')
+        raise click.UsageError(
+            'Give one JSON object with each name once, as \'{"order_id": "1001"}\'.'
+        )
     reply = connect.person().call(tool, given)
     # A message that is not set is a zero value too.
     unset = {field.name: None for field in reply.DESCRIPTOR.fields}

@@ -149,6 +149,13 @@ def tool_named(name: str) -> Tool:
     return TOOLS[name]
 
 
+def each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """For `json.loads`, which would drop the first of two arguments with one name."""
+    if len(named := dict(pairs)) != len(pairs):
+        raise ValueError("an argument is given twice")
+    return named
+
+
 def to_json(message: Message, *, zeros: bool = True) -> dict[str, Any]:
     """A message with its proto field names and, unless told otherwise, its zero values."""
     return json_format.MessageToDict(

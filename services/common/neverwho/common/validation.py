@@ -62,7 +62,7 @@ _Check = Callable[[Any], Any]
 
 
 def _string_check(rule: options_pb2.Rule) -> _Check:
-    longest, choices = rule.max_length, tuple(rule.choices)
+    longest, choices, is_required = rule.max_length, tuple(rule.choices), rule.required
     has_format, shape = _FORMATS.get(rule.format, (None, ""))
 
     def check(given: str) -> str | None:
@@ -73,6 +73,8 @@ def _string_check(rule: options_pb2.Rule) -> _Check:
             raise _Broken(f"must be one of {', '.join(choices)}")
         if has_format and not has_format(text):
             raise _Broken(f"must be {shape}")
+        if is_required and text.isspace():
+            raise _Broken("is required")
         if "\0" in text:
             raise _Broken("holds a NUL character")
         return None if text == given else text

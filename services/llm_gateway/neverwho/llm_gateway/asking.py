@@ -110,8 +110,6 @@ class Gateway:
 
 
 def _question_of(request: AskRequest, asker: Principal) -> Question:
-    if not request.question.strip():
-        raise Refusal("INVALID_REQUEST", "question is required")
     zone = ZoneInfo(asker.time_zone)
     if not request.today:
         now = datetime.now(zone)

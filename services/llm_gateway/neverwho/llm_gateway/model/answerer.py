@@ -80,7 +80,7 @@ class _ModelAnswerer:
                 raise ModelFailed("the model asked for too many calls")
             check_repaired(refused, reply.calls)
             if not reply.calls or not may_call:
-                await check_conditions(transcript, prompt, reply.text, self.model.fallback)
+                await check_conditions(transcript, self.model.fallback)
                 return prompt, reply
             known = len(transcript.results)
             attempts: list[Attempt] = []

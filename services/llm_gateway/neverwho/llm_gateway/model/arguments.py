@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from neverwho.common.errors import Refusal
-from neverwho.common.narrowing import TOOLS, Tool
+from neverwho.common.narrowing import TOOLS, Tool, each_once
 from neverwho.llm_gateway import periods
 from neverwho.llm_gateway.answering import Result
 from neverwho.llm_gateway.model.server import Function
@@ -64,17 +64,11 @@ def given_by(call: Function) -> dict[str, Any] | None:
     try:
         given = call.arguments
         if not isinstance(given, dict):
-            given = json.loads(given or "{}", object_pairs_hook=_each_once)
+            given = json.loads(given or "{}", object_pairs_hook=each_once)
         json.dumps(given, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
         return None
     return given if isinstance(given, dict) else None
-
-
-def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(named := dict(pairs)) != len(pairs):
-        raise ValueError("an argument is given twice")
-    return named
 
 
 def with_dates(tool: Tool, given: dict[str, Any], now: datetime) -> dict[str, Any]:

@@ -5,18 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 from neverwho.common.errors import Refusal
-from neverwho.common.folding import fold
 from neverwho.common.narrowing import TOOLS, to_json
 from neverwho.llm_gateway.answering import Answerer, Result
 from neverwho.llm_gateway.model.arguments import DATE_FIELDS, dates_of, given_by, takes_dates
 from neverwho.llm_gateway.model.figures import MARKUP, links_in
 from neverwho.llm_gateway.model.server import Function, ModelFailed
-from neverwho.llm_gateway.model.transcript import Attempt, Prompt, Transcript
+from neverwho.llm_gateway.model.transcript import Attempt, Transcript
 
-# The conditions that name a thing: a shop, a product, a machine.
-_NAMING = ("products", "counterparties", "account", "host", "source_address", "login_name", "text")
-# The other conditions that a question states in so many words, each with the fields that can apply it.
+# The conditions that a question states in so many words, each with the fields that can apply it.
 _STATED = {
+    "name": ("products", "counterparties", "account", "host", "source_address", "login_name", "text"),
     "amount": ("amount_min", "amount_max", "amount_over", "amount_under"),
     "status": ("statuses", "exclude_statuses"),
     "exclusion": ("exclude_products", "exclude_items", "exclude_counterparties"),
@@ -70,11 +68,8 @@ class _DryRun:
         raise _Planned
 
 
-async def check_conditions(transcript: Transcript, prompt: Prompt, text: str, second: Answerer) -> None:
-    """Raises if records were queried without a condition that the `second` planner finds in the question.
-
-    That planner takes any unknown word for a name, so a name counts only if the model's text claims it.
-    """
+async def check_conditions(transcript: Transcript, second: Answerer) -> None:
+    """Raises if records were queried without a condition that the `second` planner finds in the question."""
     if not transcript.results:
         raise ModelFailed("the model called no tool")
     queries = [result for result in transcript.results if takes_dates(TOOLS[result.tool])]
@@ -93,8 +88,3 @@ async def check_conditions(transcript: Transcript, prompt: Prompt, text: str, se
         )
         if any(map(wanted.arguments.get, fields)) and not is_applied:
             raise ModelFailed(f"the model left out the question's {condition}")
-    if not any(getattr(result.request, field, None) for result in queries for field in _NAMING):
-        claimed, shown = fold(text), fold(" ".join(_texts(prompt.shown)))
-        names = map(fold, _texts([value for field, value in wanted.arguments.items() if field in _NAMING]))
-        if any(name in claimed and name not in shown for name in names):
-            raise ModelFailed("the model answered for a name that it did not look up")
