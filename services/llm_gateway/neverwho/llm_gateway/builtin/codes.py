@@ -34,6 +34,22 @@ _ORDER = re.compile(
     r"[은는이가]?) ?(?:is |: ?)?)?"
     rf"(?P<hash># ?)?(?<![a-z\d.,/:$£€₩-])(?P<number>{_NUMBER})(?P<after>(?= ?번? ?주문)| ?번(?!째))?"
 )
+# Straight after the noun, anything with a digit in it that counts nothing and is no date.
+_ANY_NUMBER = (
+    r"(?=[a-z_./-]{0,20}\d)(?!\d+(?:st|nd|rd|th|am|pm)\b|q[1-4]\b)[a-z\d]{1,40}(?:[-_./][a-z\d]{1,40}){0,6}"
+    r"(?![-_./]?[a-z\d]|[,:]\d| \d| ?(?:[년월일원건개만천시회주달]|가지|분기"
+    r"|번 ?[째했한하이]|이상|이하|초과|미만|넘)"
+    r"| (?:(?:hour|day|week|month|year|time|item|product|dollar)s?|jan|feb|mar|apr|may|jun|jul|aug|sep|oct"
+    r"|nov|dec|[a-z]+(?:ber|uary)|march|april|june|july|august)\b)"
+)
+_LABELLED = re.compile(
+    r"(?<!\bi )(?<!\bwe )(?<!you )(?<!(?:want|like|need) to )(?<!ever )(?<!st )"
+    r"(?:\b(?:order|invoice)(?:s(?= \d+(?:,| and) \d))? |주문 ?)"
+    rf"(?P<numbers>{_ANY_NUMBER}(?:(?:,|,? and| or|이?랑|[과와]) {_ANY_NUMBER}){{0,9}})"
+    r"|(?<![\w.,-])(?P<first>\d{1,40}) ?번 ?주문(?![했한하해]|을 [했한하])"
+)
+_WITH_A_DIGIT = re.compile(r"(?<![a-z])[a-z_./-]*\d[a-z\d_./-]*")
+_A_DAY = re.compile(r"(?:19|20)\d\d[-./]\d\d?(?:[-./]\d\d?)?|\d\d?[-./]\d\d?(?:[-./]\d{2,4})?")
 _A_DATE = re.compile(r"(?:19|20)\d\d(?:(?:[- ]\d\d?){0,2}|-(?:19|20)\d\d| ?[qh]\d)|\d\d?-\d\d?(?:-\d{4})?")
 _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|rtx|gtx)(?![a-z])")
 
@@ -88,6 +104,16 @@ def addresses(text: str) -> Iterator[Token]:
 def clauses(text: str) -> Iterator[Token]:
     for match in _CLAUSE.finditer(text):
         yield Token(match.end() - len(match[0].lstrip()), match.end(), {"clause": ""})
+
+
+def labelled_order_numbers(text: str) -> Iterator[Token]:
+    """As in "order 7", "order 12-B and 13" and 7번 주문."""
+    for match in _LABELLED.finditer(text):
+        for number in _WITH_A_DIGIT.finditer(text, *match.span("first" if match["first"] else "numbers")):
+            if not _A_DAY.fullmatch(number[0]) and not (
+                match[0].startswith("orders") and _A_DATE.match(number[0])
+            ):
+                yield Token(*number.span(), {"order_id": "", "sure": ""})
 
 
 def order_numbers(text: str) -> Iterator[Token]:

@@ -134,6 +134,30 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     return alone
 
 
+def _of_those_rows(old: Reading, new: Reading) -> bool:
+    """After "my last 5 orders", a total or "the largest" is of those five."""
+    asks_anew = new.has("count", "period", "ever", "group", "dimension", "where", "who")
+    return old.has("count") and new.has("measure", "sort", "rank") and not asks_anew
+
+
+def _rows_lost(old: Reading, new: Reading) -> list[str]:
+    """The words that picked some rows, if the follow-up asks of those rows what no tool can."""
+    narrows = new.statuses or new.excluded_statuses or new.names or new.excluded_names or new.bounds
+    by_time = {"newest", "oldest"}
+    if old.has("count"):
+        resorted = by_time & set(new.all("sort")) and not by_time & set(old.all("sort"))
+        unsummed = new.has("measure") and not old.has("sort")
+        lost = (narrows and new.has("back")) or (_of_those_rows(old, new) and (resorted or unsummed))
+    else:  # "the cheapest item in it"
+        lost = (
+            new.has("back")
+            and new.has("dimension")
+            and new.has("sort", "rank")
+            and not old.has("plural", "several", "dimension", "rank")
+        )
+    return old.words_for("sort", "count") if lost else []
+
+
 def _merge(old: Reading, new: Reading) -> Reading:
     dropped = set(_NOT_CARRIED)
     subject, asking, outcome = _KINDS
@@ -148,9 +172,27 @@ def _merge(old: Reading, new: Reading) -> Reading:
         and not old.has("plural", "count")
         and not new.has("sort", "rank", "group", "listing", "plural")
     )
-    if new.has(*_ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
+    lost = _rows_lost(old, new) if not new_subject else []
+    if (
+        not (new_subject or lost)
+        and old.has("sort")
+        and _of_those_rows(old, new)
+        and (new.has("measure") or {"newest", "oldest"} & set(old.all("sort")))
+    ):
+        dropped.update(set(asking) - {"sort", "count"})
+        new = replace(
+            new,
+            said=new.said | {"sort": list(dict.fromkeys([*old.all("sort"), *new.all("sort")]))},
+            words=new.words | {"sort": old.words_for("sort") + new.words_for("sort")},
+        )
+    elif new.has(*_ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
         dropped.update(asking)
-        if new.has("rank") and not new.has("dimension", "where", "who"):
+        of_groups = (
+            old.has("group", "rank")
+            and {"largest", "smallest"} & set(new.all("sort"))
+            and not new.has(*subject)
+        )
+        if (new.has("rank") or of_groups) and not new.has("dimension", "where", "who"):
             dropped -= {"dimension"}
     if new.has(*outcome):
         dropped.update(outcome)
@@ -192,5 +234,5 @@ def _merge(old: Reading, new: Reading) -> Reading:
         + new.excluded_statuses,
         bounds=new.bounds or old.bounds,
         words=old.words | new.words,
-        not_applied=[*old.not_applied, *new.not_applied],
+        not_applied=[*old.not_applied, *new.not_applied, *lost],
     )

@@ -42,6 +42,11 @@ _PLACE = re.compile(
 _ALSO_GOODS = re.compile(
     rf"(?<!\S)({'|'.join(ALSO_GOODS)})(?:값?[은는이가을를에도만]?|값?으?로|이?랑)(?![가-힣])"
 )
+# 전 is also "I", and 간 "went".
+_SHORT_GOODS = re.compile(
+    r"(?<!\S)(전|간)(?=[을값]|이랑| (?:몇 ?[개번] |얼마어?치 )?(?:샀|산[ 거게적]|사는|사느|빼고|제외|말고)"
+    r"|(?<=간)(?:에| 얼마| 주문| 구[매입]))"
+)
 _IDLE_TAGS = {"filler", "particle", "past", "me", "and", "topic", "subject"}
 # After these, 게 is "the thing" and 가지 "kinds".
 _MODIFIES = {"past", "spend", "type", "sort", "rank", "which", "measure", "count", "status", "not_before"}
@@ -122,6 +127,9 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
         singular = re.sub(r"(?:(?<=[xh])e)?s$", "", text[token.start : token.end].lower())
         lead = text[max(0, token.start - 24) : token.start]
         placed = _DETERMINER.search(lead) or lead.endswith("many ") or (index and "name" in tokens[index - 1])
+        if singular == "can":  # Not the verb.
+            verb = re.match(r" (?:you|u|i|we|be)\b", text[token.end : token.end + 6], re.IGNORECASE)
+            placed = not verb and bool(placed or _LEADS_TO_A_NAME.search(lead))
         if singular in ALSO_GOODS_IN_ENGLISH and placed and not any(t.tags.keys() & _LOGS for t in tokens):
             _put(result, Token(token.start, token.end, _NAME))
     for word in _PLACE.finditer(text) if any(t.tags.keys() & _MONEY for t in tokens) else ():
@@ -141,6 +149,9 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
         )
         idle = all(token.tags.keys() <= _IDLE_TAGS for token in inside) and (word[2] or several)
         if idle or _is_cut_up(text, inside):
+            _put(result, Token(*word.span(1), _NAME))
+    for word in _SHORT_GOODS.finditer(text):
+        if all(t.start == word.start() for t in result[_touching(result, *word.span(1))]):
             _put(result, Token(*word.span(1), _NAME))
     for word in _ALSO_GOODS.finditer(text):
         place = _touching(result, *word.span(1))

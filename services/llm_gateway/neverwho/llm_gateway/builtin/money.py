@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes, money_text, rows
@@ -12,9 +13,9 @@ from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import names_records
-from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
+from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape, money_shape
 from neverwho.llm_gateway.builtin.wording import quoted, say
-from neverwho.v1.orders_pb2 import ListOrdersResponse
+from neverwho.v1.orders_pb2 import ListOrdersResponse, ListTransactionsResponse
 
 # A source's results, one for each slice.
 Results = list[Result]
@@ -36,6 +37,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         reading, loose = await money_probes.on_the_card(reading, loose, calls)
         names = names or money_plan.split_names(reading)[0]
         slices = money_plan.slices_of(reading, names, shape)
+    if reading.has("among"):
+        return await _ranked_among(reading, sources, slices[0], question, calls)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
@@ -46,6 +49,16 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if not found and (unknown := await money_probes.unknown(reading, names, sources, calls)):
         renamed = await _renamed(reading, unknown, sources, question, calls, len(slices) * len(sources))
         return renamed or declined([name.text for name in (*unknown, *loose)], language, "no_name")
+    of_orders = bool(found) and money_plan.source_of(found[0][0]) == "orders"
+    if of_orders and len(reading.names) == 1 and calls.left > len(slices) * len(sources):
+        if not (name := await money_probes.as_whole_word(reading.names[0], calls)):
+            return declined([reading.names[0].text], language, "no_name")
+        if name != reading.names[0]:
+            return await answer_money(replace(reading, names=[name]), question, calls)
+    if of_orders and money_checks.asks_for_a_product(reading):
+        return await answer_money(
+            replace(reading, said=reading.said | {"dimension": ["product"]}), question, calls
+        )
     if found and (fairer := await _ranked_fairly(reading, slices, found[0], calls)):
         return await answer_money(fairer, question, calls)
 
@@ -60,10 +73,35 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     ]
     if not found and len(slices) == 1 and {"refunded", "returned"} & set(reading.statuses) and calls.left:
         blocks += await money_probes.given_back_otherwise(reading, slices[0], question, calls)
+    if reading.has("any_account"):
+        blocks.append(say(language, "any_account"))
     answer = Answer("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]))
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
     return qualified(answer, [*(name.text for name in loose), *hours], language)
+
+
+async def _ranked_among(
+    reading: Reading, sources: Sequence[Source], part: Slice, question: Question, calls: Calls
+) -> Answer:
+    """The largest or smallest of the latest or earliest few rows."""
+    (by_time, count), language = reading.all("among"), question.language
+    for source in sources if 1 < int(count) <= MOST_ROWS else ():
+        shape = Shape("rows", limit=int(count))
+        result = await calls.make(*money_plan.call_for(reading, source, replace(part, sort=by_time), shape))
+        reply = result.reply
+        assert isinstance(reply, ListOrdersResponse | ListTransactionsResponse)
+        if isinstance(reply, ListOrdersResponse):
+            amounts = [(row.currency, Decimal(row.total or 0)) for row in reply.orders]
+        else:
+            amounts = [(row.currency, Decimal(row.amount)) for row in reply.transactions]
+        if len({currency for currency, _ in amounts}) == 1:
+            line = rows.listed(reply, language)[
+                amounts.index((max if part.sort == "largest" else min)(amounts))
+            ]
+            text = say(language, f"among.{part.sort}", n=len(amounts), line=line)
+            return Answer("\n".join([text, *rows.conditions(result, language)]), len(amounts))
+    return declined(reading.words_for("among"), language)
 
 
 async def _renamed(

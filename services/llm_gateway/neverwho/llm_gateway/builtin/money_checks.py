@@ -7,6 +7,7 @@ from dataclasses import replace
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.routing import UNDER_WAY
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 
 MOST_SLICES = 6
@@ -40,10 +41,33 @@ _GROUP_AGAINST_AMOUNT = re.compile(
     r"\bspen[dt] (?:more|less|over|under|at least)|(?:넘게|이상|이하로?|미만으로) ?(?:쓴|지출한)",
     re.IGNORECASE,
 )
+_A_THING = re.compile(r"\bthing\b|[싼] ?[거것게] ?(?:뭐 ?)?(?:샀|산)|(?:산|구매한) [거것] ?중", re.IGNORECASE)
+# A filter keeps the orders with any of the products, not with all of them or with them alone.
+_IN_ONE_ORDER = re.compile(
+    r"\bboth\b|\bsame order|(?:had|have|with|contain\w*) only\b|(?:같이|함께|둘 ?다)(?= ?(?:산|샀|주문|구매|들어))",
+    re.IGNORECASE,
+)
+_ALL_THERE = re.compile(
+    r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
+    re.IGNORECASE,
+)
+_WHEN_IT_COMES = re.compile(
+    r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
+)
 
 
 def as_meant(reading: Reading) -> Reading:
-    reading = replace(reading, names=_with_goods(reading))
+    reading = _among_the_latest(replace(reading, names=_with_goods(reading)))
+    if (
+        reading.statuses
+        and _ALL_THERE.search(reading.text)
+        and not reading.has("listing", "measure", "which")
+    ):
+        return replace(reading, statuses=[], said=reading.said | {"group": ["status"]})
+    if _WHEN_IT_COMES.search(reading.text) and not (
+        reading.statuses or reading.names or reading.has("sort", "period")
+    ):
+        return replace(reading, statuses=list(UNDER_WAY))
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
     if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
         return replace(
@@ -54,6 +78,35 @@ def as_meant(reading: Reading) -> Reading:
         said = reading.said | {"measure": ["total"], "against": list(reading.bounds.values())}
         return replace(reading, bounds={}, said=said)
     return reading
+
+
+def _among_the_latest(reading: Reading) -> Reading:
+    """In "the largest of my last 5 orders", the sort by time picks the rows that the other ranks."""
+    sorts = reading.all("sort")
+    by_time = [sort for sort in sorts if sort in ("newest", "oldest")]
+    ranked = len(by_time) < len(sorts) or reading.has("rank")
+    # "The largest and the latest" is two questions.
+    if not (by_time and ranked) or reading.has("and"):
+        return reading
+    timed = reading.words_for("sort")[sorts.index(by_time[0]) :][:1]
+    sized = [word for word in reading.words_for("sort", "rank") if word not in timed]
+    order = sorted([*timed, *sized[:1], *reading.words_for("count")], key=reading.text.find)
+    # In "my 3 largest recent orders" the number is of the largest.
+    if reading.has("several") and (len(order) < 3 or order[1] in sized):
+        return reading
+    said = {tag: values for tag, values in reading.said.items() if tag not in ("count", "several", "plural")}
+    said |= {
+        "among": [by_time[0], reading.one("count") or "1"],
+        "sort": [s for s in sorts if s not in by_time],
+    }
+    said |= {} if reading.has("dimension", "where", "who", "often") else {"single": [""]}
+    said = {tag: values for tag, values in said.items() if values}
+    return replace(reading, said=said, words=reading.words | {"among": timed})
+
+
+def asks_for_a_product(reading: Reading) -> bool:
+    """The most expensive thing is a product where there are orders, and else a payment."""
+    return reading.has("price") and not reading.has("dimension") and bool(_A_THING.search(reading.text))
 
 
 def _with_goods(reading: Reading) -> list[Name]:
@@ -78,11 +131,19 @@ def impossible(
     """The question's own words for each thing that cannot be applied."""
     parts = [*reading.not_applied, *reading.words_for(*_stray_tags(reading, shape, slices, sources))]
     parts += reading.words_for("group")[1:]
+    if shape.form == "groups":  # "the highest and the lowest month"
+        parts += [*reading.words_for("rank"), *reading.words_for("sort")][1:] if _both_ends(reading) else []
+    if reading.names and "orders" in reading.all("source") and "total" not in reading.all("measure"):
+        parts += _IN_ONE_ORDER.findall(reading.text)
     if sources == ["orders"]:
         parts += [name.text for name in reading.names if name.role == "account"]
     if len(slices) > MOST_SLICES or max(len(reading.names), len(reading.excluded_names)) > _MOST_NAMES:
         parts.append(reading.text)
     return parts
+
+
+def _both_ends(reading: Reading) -> bool:
+    return len(reading.all("rank")) > 1 or {"largest", "smallest"} <= set(reading.all("sort"))
 
 
 def _stray_tags(
@@ -110,6 +171,18 @@ def _stray_tags(
         yield "currency"
     if int(reading.one("count") or 0) > MOST_ROWS and not reading.has("sort", "rank"):
         yield "count"
+    if reading.has("single") and reading.has("rank") and "product" in reading.all("dimension"):
+        yield "dimension"  # "the order with the most items"
+    if reading.has("single") and reading.has("group") and reading.has("sort"):
+        yield "group"  # "the biggest purchase of each month"
+    if shape.rank and "average" in reading.all("measure"):
+        yield "measure"
+    if reading.has("among") and (shape.form != "rows" or shape.limit > 1 or len(slices) > 1):
+        yield "among"
+    if re.search("how many (?:days|months)(?! ago)", reading.text, re.IGNORECASE) and not reading.has(
+        "having"
+    ):
+        yield "dimension"
     if shape.form == "total":
         yield "count"
         if not reading.periods and {"month", "day"} & set(reading.all("dimension")):

@@ -15,11 +15,12 @@ from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS, TRANSFER_WORD
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.shaping import Shape
+from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 from neverwho.llm_gateway.builtin.wording import say
 from neverwho.v1.orders_pb2 import (
     GetOrderResponse,
     ListOrdersResponse,
+    ListTransactionsResponse,
     SummarizeOrdersResponse,
     SummarizeTransactionsResponse,
 )
@@ -56,11 +57,19 @@ async def on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tupl
     ):
         if rows.matched(await calls.make("summarize_transactions", {"account": word})):
             return replace(reading, names=[*reading.names, Name(word, "account")]), loose
+    latest = (await calls.make("list_transactions", {"page_size": MOST_ROWS})).reply
+    assert isinstance(latest, ListTransactionsResponse)
+    unnamed = not any(row.account for row in latest.transactions)
+    paid = {row.counterparty for row in latest.transactions if row.type == "withdrawal"}
+    if unnamed and all(row.counterparty in paid for row in latest.transactions):
+        return reading, loose  # Only refunds come in, so this is the card's own statement.
     # A bank may say 체크카드 in the memo instead.
     if not reading.names and rows.matched(
         await calls.make("summarize_transactions", {"counterparties": [own]})
     ):
         return replace(reading, names=[Name(own)]), loose
+    if unnamed:
+        return replace(reading, said=reading.said | {"any_account": [""]}), loose
     return reading, [*loose, Name(reading.words_for("card")[0])]
 
 
@@ -107,6 +116,22 @@ async def in_other_order(
         if 0 < len(keys) <= money_plan.MOST_TEXTS and not reply.next_page_token:
             return replace(names[0], found_as=keys)
     return None
+
+
+async def as_whole_word(name: Name, calls: Calls) -> Name | None:
+    """A pen is no pencil. None if the name only ever starts a word or is inside one."""
+    word = name.spellings()[0].lower()
+    if not re.fullmatch("[a-z]+", word) or len(name.spellings()) > 1 or name.found_as:
+        return name
+    reply = (await calls.make("summarize_orders", {"products": [word], "group_by": "product"})).reply
+    assert isinstance(reply, SummarizeOrdersResponse)
+    keys = {group.key[:200] for group in reply.groups}
+    whole = sorted(key for key in keys if re.search(rf"{word}(?:e?s)?(?![a-z])", key.lower()))
+    if len(whole) == len(keys) or len(whole) > money_plan.MOST_TEXTS or reply.next_page_token:
+        return name
+    if whole:
+        return replace(name, found_as=whole)
+    return name if len(word) >= _SHORTEST_GUESS else None
 
 
 async def misspelt(names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int) -> Name | None:

@@ -161,8 +161,19 @@ def _capitalised(text: str, tokens: list[Token]) -> list[Token]:
         if word[0].isupper() or (inside and word.isdigit()):
             runs.append([*runs.pop(), index] if inside else [index])
     for run in runs:
-        after_at = run[0] > 0 and tokens[run[0] - 1].tags.get("role") == "at"
-        if after_at or any("name" in tokens[index] for index in run):
+        # "at Target", "to Will", "paid Bill"
+        placed = run[0] > 0 and words[run[0] - 1] in (
+            "at",
+            "At",
+            "@",
+            "to",
+            "from",
+            "pay",
+            "paid",
+            "send",
+            "sent",
+        )
+        if placed or any("name" in tokens[index] for index in run):
             for index in run:
                 tokens[index] = Token(tokens[index].start, tokens[index].end, {"name": ""})
     return tokens

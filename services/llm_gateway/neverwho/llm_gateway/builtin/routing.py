@@ -13,6 +13,7 @@ _DONE = re.compile(
     r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"
     r" ?(?:[거게건것돈적]|금액|상품|물건)"
 )
+UNDER_WAY = ("pending", "paid", "preparing", "shipped")
 _SELECTS = ("measure", "listing", "sort", "rank", "group")
 
 
@@ -193,8 +194,9 @@ def _about_money(reading: Reading) -> bool:
         return narrowed or not vague
     if reading.has("status"):
         return (
-            reading.has("past", "period")
+            reading.has("past", "period", "to_me")
             or reading.has(*_SELECTS)
+            or (set(reading.statuses) <= set(UNDER_WAY) and not (reading.names or reading.has("when")))
             or (reading.has("me") and not reading.has("when"))
         )
     if reading.has("state"):

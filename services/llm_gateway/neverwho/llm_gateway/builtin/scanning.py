@@ -97,6 +97,7 @@ def scan(text: str, now: datetime) -> list[Token]:
         codes.addresses,
         amounts.ranges,
         amounts.singles,
+        codes.labelled_order_numbers,
         codes.order_numbers,
         codes.steps_back,
         dates,

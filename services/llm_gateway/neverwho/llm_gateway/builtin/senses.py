@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from neverwho.llm_gateway.builtin.lexicon.names import ASKS_WHETHER, NEVER_NAMES, WEAK_RULE_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import ASKS_WHETHER, NEVER_NAMES, ROW_NOUNS, WEAK_RULE_WORDS
 from neverwho.llm_gateway.builtin.tokens import Token
 
 Tags = Mapping[str, str]
@@ -51,9 +52,54 @@ def _goods(here: _Place) -> Tags | None:
 
 
 def _ends_a_name(here: _Place) -> Tags | None:
-    """A power bank is no bank."""
+    """A power bank is no bank, and a bank that is paid is no statement."""
+    lead = here.at(-2 if here.words(-1) in ("the", "my", "a") else -1).tags
+    paid = (
+        "spend" in lead
+        or "transfer" in lead
+        or lead.get("role") in ("at", "to")
+        or here.words(1) == "charges"
+    )
+    if here.words() == "bank" and paid and not here.at(1).tags.keys() & {"account", "card", "source"}:
+        return _NAME if here.anywhere & {"spend", "transfer"} else None
     after_a_name = "name" in here.at(-1) and "spend" in here.anywhere
     return _NAME if after_a_name and here.words() in ("bank", "tier", "package", "point") else None
+
+
+def _one_row(here: _Place) -> Tags | None:
+    """ "Which order cost the most?" and 제일 많이 나간 거래는? rank rows, not merchants or products."""
+    of_each = "each" in here.anywhere and here.anywhere & {"noun=month", "noun=day"}
+    if of_each and here.at(-1).tags.get("sort") and here.words().rstrip("s") in ROW_NOUNS:
+        return {**here.at(0).tags, "single": ""}
+    nouns = {tag for tag in here.anywhere if tag.startswith("noun=")} - {"noun=product"}
+    if (
+        here.words() not in ROW_NOUNS
+        or "rank" not in here.anywhere
+        or nouns
+        or here.anywhere & {"often", "where", "who"}
+    ):
+        return None
+    before, rest = here.tokens[max(0, here.index - 12) : here.index], here.text[here.at(0).end :]
+    if here.words().isascii():
+        lead = takewhile(lambda t: t.tags.keys() & {"name", "status"}, reversed(before))
+        picked = here.words(-1 - len(list(lead))) in ("which", "what", "a", "an", "the", "my")
+    else:
+        ranked = any("rank" in token for token in before) and re.match(r"[은는이가]|\W*$| [뭐알보]", rest)
+        picked = here.words(-1) in ("어느", "어떤", "무슨") or bool(ranked)
+    return {**here.at(0).tags, "single": ""} if picked else None
+
+
+def _single(here: _Place) -> Tags | None:
+    """The 한 건 of 많이 주문한 건 is "what was", not "one row"."""
+    verb = here.at(-1).end == here.at(0).start and here.words(-1) in ("주문", "구매", "구입")
+    return {"past": ""} if verb else None
+
+
+def _amount(here: _Place) -> Tags | None:
+    """In "orders with more than one item" it is no sum of money."""
+    after = here.at(1).tags
+    counts = after.get("noun") == "product" or after.get("measure") == "quantity" or "plural" in after
+    return {"unsupported": ""} if counts and "currency" not in here.at(0) and here.words().isascii() else None
 
 
 def _noun(here: _Place) -> Tags | None:
@@ -134,7 +180,10 @@ def _generic(here: _Place) -> Tags:
 
 
 def _maybe_not(here: _Place) -> Tags | None:
-    """As in "orders with no batteries" and "all orders but cancelled ones"."""
+    """As in "orders with no batteries". What has no rows, as "hosts with no failures", cannot be listed."""
+    rows = here.at(1).tags.keys() & {"outcome", "event", "login", "source", "spend", "type"}
+    if here.words() == "no" and rows and "noun" in here.anywhere:
+        return {"unsupported": ""}
     return {"not": ""} if here.index and here.at(1).tags.keys() & {"name", "status"} else None
 
 
@@ -205,6 +254,9 @@ def _general(here: _Place) -> Tags | None:
 _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     *((tag, _goods) for tag in ("noun", "log", "outline")),
     ("source", _ends_a_name),
+    *((tag, _one_row) for tag in ("source", "spend", "type", "transfer")),
+    ("amount", _amount),
+    ("single", _single),
     ("profile", _ends_a_name),
     ("policy", _asking),
     ("general", _asking),

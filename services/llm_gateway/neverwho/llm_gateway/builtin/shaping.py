@@ -43,7 +43,7 @@ def money_shape(reading: Reading) -> Shape:
     if rank and not by_size and not reading.has("compare"):
         by_size = ["largest" if rank == "most" else "smallest"]
     # "최근 가장 큰" is the largest; "recently" alone is no period, so it does not cut a total.
-    sorts = tuple(by_size) or sorts
+    sorts = sorts if reading.has("and") and sorts and not reading.has("several") else tuple(by_size) or sorts
     loose = reading.has("several") and not by_size and not count
     if sorts and not (loose and measures):
         limit = count or nth or _rows_meant(reading, bool(by_size))

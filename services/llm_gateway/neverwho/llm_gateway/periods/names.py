@@ -3,9 +3,27 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
-from neverwho.llm_gateway.periods.period import DAY, Parts, Period, add_months, monday_of, period_of
+from neverwho.llm_gateway.periods.meanings import (
+    Match,
+    clock,
+    decade,
+    lately,
+    numeric,
+    of_day,
+    of_month,
+    part_of_year,
+    rolling,
+    season,
+    short_year,
+    so_far,
+    span,
+    stepped,
+    two_months,
+    unclear,
+)
+from neverwho.llm_gateway.periods.period import DAY, Parts
 from neverwho.llm_gateway.periods.words import (
     COUNTS,
     DAY_COUNTS,
@@ -15,17 +33,14 @@ from neverwho.llm_gateway.periods.words import (
     NAMED_YEARS,
     ORDINALS,
     SEASONS,
-    SOUTHERN_ZONES,
     SPELT_MONTHS,
     STEPS,
     THIRDS,
-    UNITS,
     WEEKDAYS,
     any_of,
     value_of,
 )
 
-Match = re.Match[str]
 Rule = Callable[[Match, datetime], Parts]
 
 
@@ -41,130 +56,34 @@ _RECENT = r"(?:최근|지난|과거|요|근)"
 _DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새)"
 
 
-def _day(day: date) -> Parts:
-    return Parts(year=day.year, months=(day.month, 1), day=day.day)
-
-
-def _stepped(unit: str, steps: int, now: datetime) -> Parts:
-    """The calendar day, week, month, quarter or year so many from the present one."""
-    minutes, days, months = UNITS[unit]
-    if minutes:
-        return _rolling(-steps, unit, now)
-    if days == 1:
-        return _day(now.date() + steps * DAY)
-    if days:
-        return Parts(monday=monday_of(now.date() + steps * days * DAY))
-    then = add_months(now.date(), steps * months)
-    if months >= 12:
-        return Parts(year=then.year)
-    return Parts(year=then.year, months=((then.month - 1) // months * months + 1, months))
-
-
-def _rolling(count: int, unit: str, now: datetime) -> Parts:
-    """From so long ago until now; ahead for a negative count."""
-    minutes, days, months = UNITS[unit]
-    if minutes:
-        since = now - timedelta(minutes=count * minutes)
-        return Parts(whole=Period(since.date(), now.date(), since))
-    then = add_months(now.date(), -count * months) - count * days * DAY
-    return Parts(whole=Period(then, now.date()) if count > 0 else Period(now.date() + DAY, then))
-
-
-def _numeric(match: Match, _: datetime) -> Parts:
-    """6/20 and 6/20/2026. The month comes first unless it cannot be one."""
-    month, day = int(match[1]), int(match[2])
-    if month > 12:
-        month, day = day, month
-    return Parts(year=int(match[3]) if match[3] else None, months=(month, 1), day=day)
-
-
-def _short_year(match: Match, now: datetime) -> Parts:
-    """6/20/26. One that may as well start with its year, as 26/06/20, is unclear."""
-    if int(match[1]) > 12 and int(match[1]) <= now.year % 100:
-        raise ValueError(f"{match[0]} has two readings")
-    return replace(_numeric(match, now), year=2000 + int(match[3]))
-
-
-def _two_months(match: Match, _: datetime) -> Parts:
-    if int(match[2]) != int(match[1]) + 1:
-        raise ValueError(f"{match[0]} is not one period")
-    return Parts(months=(int(match[1]), 2))
-
-
-def _clock(hour: str, minute: str | None, half: str | None) -> Parts:
-    hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
-    return Parts(clock=hours + int(minute or 0) / 60)
-
-
-def _month(name: str, day: str | None = None) -> Parts:
-    return Parts(months=(MONTHS[name], 1), day=int(day) if day else None)
-
-
-def _lately(match: Match, now: datetime) -> Parts:
-    """The "last" or "this" of "last June" and "this Friday"."""
-    step = value_of(STEPS, match[1])
-    if step < 0:
-        return Parts(over=True)
-    return _stepped("week" if match[2] else "year", step, now)
-
-
-def _part_of_year(match: Match, _: datetime) -> Parts:
-    length = 3 if match[2] == "q" else 6
-    return Parts(year=int(match[1]), months=((int(match[3]) - 1) * length + 1, length))
-
-
-def _so_far(match: Match, now: datetime) -> Parts:
-    return Parts(whole=Period(period_of(_stepped(match[1], 0, now), now).first, now.date()))
-
-
-def _unclear(match: Match, _: datetime) -> Parts:
-    raise ValueError(f"{match[0]} depends on another period")
-
-
-def _span(count: str, unit: str, sign: int) -> tuple[int, int]:
-    _, days, months = UNITS[unit]
-    return sign * value_of(COUNTS, count) * days, sign * value_of(COUNTS, count) * months
-
-
-def _season(match: Match, now: datetime) -> Parts:
-    south = str(now.tzinfo).startswith(SOUTHERN_ZONES)
-    month = (SEASONS[match[2] or match[4]] * 3 + 6 * south + 2) % 12 + 1
-    return Parts(months=(month, 3), over=(match[1] or match[3]) in ("last", "지난") or None)
-
-
-def _decade(match: Match, _: datetime) -> Parts:
-    year = int(match[1]) if len(match[1]) == 4 else 1900 + int(match[1])
-    return Parts(whole=Period(date(year, 1, 1), date(year + 9, 12, 31)))
-
-
 # Of the rules that match at one place, the longest match wins.
 _RULES: list[tuple[str, Rule]] = [
     (
         _YEAR + r" ?[-./] ?(\d\d?) ?[-./] ?(\d\d?)(?!\d?/\d{4})(?:t(?=\d))?",
         lambda m, _: Parts(year=int(m[1]), months=(int(m[2]), 1), day=int(m[3])),
     ),
-    (rf"{_YEAR}[-/]{_MONTH}[-/](\d\d?)", lambda m, _: replace(_month(m[2], m[3]), year=int(m[1]))),
-    (_YEAR + r"-?([qh])([1-4])", _part_of_year),
-    (_YEAR + r"(0\d|1[012])([0-3]\d)", lambda m, _: _day(date(int(m[1]), int(m[2]), int(m[3])))),
+    (rf"{_YEAR}[-/]{_MONTH}[-/](\d\d?)", lambda m, _: replace(of_month(m[2], m[3]), year=int(m[1]))),
+    (_YEAR + r"-?([qh])([1-4])", part_of_year),
+    (_YEAR + r"(0\d|1[012])([0-3]\d)", lambda m, _: of_day(date(int(m[1]), int(m[2]), int(m[3])))),
     (
         _YEAR + r" ?[-./] ?(0?[1-9]|1[012])(?!/\d\d?/)",
         lambda m, _: Parts(year=int(m[1]), months=(int(m[2]), 1)),
     ),
     (r"(0?[1-9]|1[012]) ?[-/] ?" + _YEAR, lambda m, _: Parts(year=int(m[2]), months=(int(m[1]), 1))),
-    (r"(\d\d?)/(\d\d?)(?:/" + _YEAR + ")?", _numeric),
-    (r"(\d\d?)/(\d\d?)/([12]\d)", _short_year),
+    (r"(\d\d?)/(\d\d?)(?:/" + _YEAR + ")?", numeric),
+    (r"(\d\d?)/(\d\d?)/([12]\d)", short_year),
     (
         r"([12]\d)\.(0\d|1[012])\.([0-3]\d)(?=[일에부까~]| [가-힣])",
-        lambda m, _: _day(date(2000 + int(m[1]), int(m[2]), int(m[3]))),
+        lambda m, _: of_day(date(2000 + int(m[1]), int(m[2]), int(m[3]))),
     ),
-    (rf"{_MONTH} ?'(\d\d)", lambda m, _: replace(_month(m[1]), year=2000 + int(m[2]))),
-    (r"(\d\d?)\.(\d\d?)\." + _YEAR, lambda m, _: _day(date(int(m[3]), int(m[2]), int(m[1])))),
+    (rf"{_MONTH} ?'(\d\d)", lambda m, _: replace(of_month(m[1]), year=2000 + int(m[2]))),
+    (r"(\d\d?)\.(\d\d?)\." + _YEAR, lambda m, _: of_day(date(int(m[3]), int(m[2]), int(m[1])))),
     (rf"(?:the year |year )?{_YEAR}{_NOT_A_QUANTITY}(?: ?년도?)?", lambda m, _: Parts(year=int(m[1]))),
     (r"'?([12]\d) ?년도?(?! ?(?:간|동안|전|이상))", lambda m, _: Parts(year=2000 + int(m[1]))),
-    (r"(?:the )?((?:19|20)?\d0)(?:'?s|년대)", _decade),
-    (_MONTH, lambda m, _: _month(m[1])),
-    (rf"{_MONTH} ?(?:the )?(\d\d?){_NTH}?{_NOT_A_QUANTITY}", lambda m, _: _month(m[1], m[2])),
-    (rf"(?<!top )(?<!last )(?<!first )(\d\d?){_NTH}? ?(?:of )?{_MONTH}", lambda m, _: _month(m[2], m[1])),
+    (r"(?:the )?((?:19|20)?\d0)(?:'?s|년대)", decade),
+    (_MONTH, lambda m, _: of_month(m[1])),
+    (rf"{_MONTH} ?(?:the )?(\d\d?){_NTH}?{_NOT_A_QUANTITY}", lambda m, _: of_month(m[1], m[2])),
+    (rf"(?<!top )(?<!last )(?<!first )(\d\d?){_NTH}? ?(?:of )?{_MONTH}", lambda m, _: of_month(m[2], m[1])),
     (r"(?<![a-z]-)(\d\d?) ?월(?!요일)(?:달|분|경(?![가-힣]))?", lambda m, _: Parts(months=(int(m[1]), 1))),
     (f"({any_of(SPELT_MONTHS)})", lambda m, _: Parts(months=(SPELT_MONTHS[m[1]], 1))),
     (r"(?<![a-z]-)(\d\d?) ?일자?(?! ?(?:이상|넘|별))", lambda m, _: Parts(day=int(m[1]))),
@@ -187,13 +106,13 @@ _RULES: list[tuple[str, Rule]] = [
     (
         rf"({any_of(STEPS)}) ?(week(?! of)|month|mnth|mo|quarter(?! of)|year|yr|분기|달(?!러)"
         r"|주(?![문말소유식])|(?:(?<=[난번음])|(?<=[난번음] ))해(?![당외줘주]))",
-        lambda m, now: _stepped(m[2].replace("mnth", "month"), value_of(STEPS, m[1]), now),
+        lambda m, now: stepped(m[2].replace("mnth", "month"), value_of(STEPS, m[1]), now),
     ),
-    (r"this(?= (?:and|or|vs\.?) last (week|month|year))", lambda m, now: _stepped(m[1], 0, now)),
+    (r"this(?= (?:and|or|vs\.?) last (week|month|year))", lambda m, now: stepped(m[1], 0, now)),
     (
         r"(?:the )?same (?:period|time) last year|this time last (?:year|month)"
         r"|(?:작년|전년) ?(?:같은 ?기간|동기|이맘때)",
-        _unclear,
+        unclear,
     ),
     (
         r"(?:the )?(?:week of|week (?:commencing|starting|beginning)(?: on)?|w/c)|(?<=일)의 주",
@@ -201,11 +120,11 @@ _RULES: list[tuple[str, Rule]] = [
     ),
     (
         rf"(?:the )?(first|last|final) (?:{_COUNT} (day|week|month)s?|(?=day|month)(day|month)) of",
-        lambda m, _: Parts(edge=_span(m[2] or "1", m[3] or m[4], 1 if m[1] == "first" else -1)),
+        lambda m, _: Parts(edge=span(m[2] or "1", m[3] or m[4], 1 if m[1] == "first" else -1)),
     ),
     (
         rf"(?<=[월달년해] )(첫|처음|마지막) ?{_COUNT} ?(일|주일|주(?!문)|개월|달)(?:간| ?동안)?",
-        lambda m, _: Parts(edge=_span(m[2], m[3], -1 if m[1] == "마지막" else 1)),
+        lambda m, _: Parts(edge=span(m[2], m[3], -1 if m[1] == "마지막" else 1)),
     ),
     (r"말일|(?:(?<=[월달년해])|(?<=[월달년해] ))마지막 ?날", lambda m, _: Parts(edge=(-1, 0))),
     (r"(?:(?<=[월달년해])|(?<=[월달년해] ))첫 ?날", lambda m, _: Parts(edge=(1, 0))),
@@ -216,129 +135,129 @@ _RULES: list[tuple[str, Rule]] = [
     (
         rf"(?:the |for )?{_COUNT} (day|week|month)s?,? "
         r"(?:starting|beginning|from(?! now| today))(?: from| on)?",
-        lambda m, _: Parts(length=_span(m[1], m[2], 1)),
+        lambda m, _: Parts(length=span(m[1], m[2], 1)),
     ),
     (
         rf"(?:(?<=일부터)|(?<=일부터 )){_COUNT} ?(일|주일|주|개월|달) ?(?:간|동안)",
-        lambda m, _: Parts(length=_span(m[1], m[2], 1)),
+        lambda m, _: Parts(length=span(m[1], m[2], 1)),
     ),
     (
         rf"(?:(?:in|during|over) (?:the )?|(last|this) |(?<=since )(?:the )?)({any_of(SEASONS)})"
         r"(?= ?(?:[^a-z ]|$|and|or|at|on|vs))"
         rf"|(지난|이번|올)? ?({any_of(SEASONS)})(?:철)?(?=에|부터|까지| ?동안| ?[때내]| 지출| 주문| 결제)",
-        _season,
+        season,
     ),
-    (r"earlier (?:this|in the) (week|month|year)", _so_far),
+    (r"earlier (?:this|in the) (week|month|year)", so_far),
     (
         r"(?:(?<=of )|(?<=for ))the (week|month|year)(?! of| before| after| \d| comm| start| begin)",
-        lambda m, now: _stepped(m[1], 0, now),
+        lambda m, now: stepped(m[1], 0, now),
     ),
-    (r"금월|당월|mtd|month to date", lambda m, now: _stepped("month", 0, now)),
+    (r"금월|당월|mtd|month to date", lambda m, now: stepped("month", 0, now)),
     (r"연초|연말(?! ?정산)", lambda m, _: Parts(months=(1 if m[0] == "연초" else 12, 1))),
-    (r"week to date|wtd|my week(?!end)", lambda m, now: _stepped("week", 0, now)),
-    (r"quarter to date|qtd", lambda m, now: _stepped("quarter", 0, now)),
+    (r"week to date|wtd|my week(?!end)", lambda m, now: stepped("week", 0, now)),
+    (r"quarter to date|qtd", lambda m, now: stepped("quarter", 0, now)),
     (
         r"(?:last|on) (sat|sun)(?= ?(?:[^a-z ]|$))",
         lambda m, _: Parts(weekdays=(5 + (m[1] == "sun"), 1)),
     ),
     (
         rf"{_COUNT} weekends ago",
-        lambda m, now: replace(_stepped("week", -value_of(COUNTS, m[1]), now), weekdays=(5, 2)),
+        lambda m, now: replace(stepped("week", -value_of(COUNTS, m[1]), now), weekdays=(5, 2)),
     ),
-    (r"반 ?년 ?전", lambda m, now: _stepped("month", -6, now)),
+    (r"반 ?년 ?전", lambda m, now: stepped("month", -6, now)),
     (
         r"(?:(?<=since )|(?<=before )|(?<=after ))christmas(?= ?(?:[^a-z ]|$))|christmas (day|eve)",
         lambda m, _: Parts(months=(12, 1), day=24 if m[1] == "eve" else 25),
     ),
-    (r"new year'?s (day|eve)", lambda m, _: _month(*(("jan", "1") if m[1] == "day" else ("dec", "31")))),
-    (r"지지난 ?주말", lambda m, now: replace(_stepped("week", -2, now), weekdays=(5, 2))),
+    (r"new year'?s (day|eve)", lambda m, _: of_month(*(("jan", "1") if m[1] == "day" else ("dec", "31")))),
+    (r"지지난 ?주말", lambda m, now: replace(stepped("week", -2, now), weekdays=(5, 2))),
     (r"올(?= ?들어)", lambda m, now: Parts(year=now.year)),
-    (r"(last|this) calendar (month|year)", lambda m, now: _stepped(m[2], value_of(STEPS, m[1]), now)),
-    (r"the (week|month|year) just (?:gone|ended)", lambda m, now: _stepped(m[1], -1, now)),
+    (r"(last|this) calendar (month|year)", lambda m, now: stepped(m[2], value_of(STEPS, m[1]), now)),
+    (r"the (week|month|year) just (?:gone|ended)", lambda m, now: stepped(m[1], -1, now)),
     (
         rf"the ({_SPELT_DAY}) of {_MONTH}|{_MONTH} (?:the )?({_SPELT_DAY})(?=\W*$)",
-        lambda m, _: _month(m[2] or m[3], str(ORDINALS[m[1] or m[4]])),
+        lambda m, _: of_month(m[2] or m[3], str(ORDINALS[m[1] or m[4]])),
     ),
-    (r"월초", lambda m, now: replace(_stepped("month", 0, now), third=0)),
+    (r"월초", lambda m, now: replace(stepped("month", 0, now), third=0)),
     (r"(1[012]|[1-9])(?=(?:, |[-~])\d\d? ?월)", lambda m, _: Parts(months=(int(m[1]), 1))),
-    (r"(\d\d?),(\d\d?) ?월", _two_months),
+    (r"(\d\d?),(\d\d?) ?월", two_months),
     (
         r"all (week|month|year)|the (?:whole|entire) (week|month|year)(?! of)",
-        lambda m, now: _stepped(m[1] or m[2], 0, now),
+        lambda m, now: stepped(m[1] or m[2], 0, now),
     ),
     (
         rf"(?:the )?(?:last|past) \d\d? ?(?:-|to|or) ?(\d\d?) {_UNIT_EN}",
-        lambda m, now: _rolling(int(m[1]), m[2], now),
+        lambda m, now: rolling(int(m[1]), m[2], now),
     ),
     (
         rf"최근 ?\d\d? ?[-~,] ?(\d\d?) ?(일|주|개월|달|년)(?: ?{_DURING})?",
-        lambda m, now: _rolling(int(m[1]), m[2], now),
+        lambda m, now: rolling(int(m[1]), m[2], now),
     ),
-    (r"전월", lambda m, now: _stepped("month", -1, now)),
-    (r"(?:the )?(week|month|year) before last", lambda m, now: _stepped(m[1], -2, now)),
-    (r"(?:the )?(week|month|year) after (?:the )?next", lambda m, now: _stepped(m[1], 2, now)),
+    (r"전월", lambda m, now: stepped("month", -1, now)),
+    (r"(?:the )?(week|month|year) before last", lambda m, now: stepped(m[1], -2, now)),
+    (r"(?:the )?(week|month|year) after (?:the )?next", lambda m, now: stepped(m[1], 2, now)),
     (
         r"(?:this|the same|same) month last year|(?:작년|전년) ?(?:같은 ?달|동월|이번 ?달)",
-        lambda m, now: _stepped("month", -12, now),
+        lambda m, now: stepped("month", -12, now),
     ),
     (
         rf"(last|this|next|지난|저번|이번|다음) ?(?=({any_of(WEEKDAYS)}|weekend|주말)|{_MONTH}|\d\d? ?월"
         r"|[1-4]분기|[상하]반기)",
-        _lately,
+        lately,
     ),
     (r"올 ?(?=\d\d? ?월|[상하]반기|[1-4]분기|초)", lambda m, now: Parts(year=now.year)),
     (f"({any_of(NAMED_YEARS)})", lambda m, now: Parts(year=now.year + value_of(NAMED_YEARS, m[1]))),
-    (f"({any_of(NAMED_DAYS)})", lambda m, now: _stepped("day", value_of(NAMED_DAYS, m[1]), now)),
+    (f"({any_of(NAMED_DAYS)})", lambda m, now: stepped("day", value_of(NAMED_DAYS, m[1]), now)),
     (f"({any_of(WEEKDAYS)})(?!마다)", lambda m, _: Parts(weekdays=(WEEKDAYS[m[1]], 1))),
     (r"(?:the |my )?weekend|주말(?!마다)", lambda m, _: Parts(weekdays=(5, 2))),
     (
-        rf"({any_of(THIRDS)})(?:(?<=[a-z])-?|(?![가-힣])|(?=[에부까의]))",
+        rf"(?!(?<= )초 (?:몇 ?개|샀))({any_of(THIRDS)})(?:(?<=[a-z])-?|(?![가-힣])|(?=[에부까의]))",
         lambda m, _: Parts(third=value_of(THIRDS, m[1])),
     ),
     (f"({'|'.join(HOURS)})", lambda m, _: Parts(hours=HOURS[m[1]])),
-    (r"this (morning|afternoon|evening)", lambda m, now: replace(_day(now.date()), hours=HOURS[m[1]])),
-    (r"tonight", lambda m, now: replace(_day(now.date()), hours=HOURS["night"])),
+    (r"this (morning|afternoon|evening)", lambda m, now: replace(of_day(now.date()), hours=HOURS[m[1]])),
+    (r"tonight", lambda m, now: replace(of_day(now.date()), hours=HOURS["night"])),
     (
         r"last ?night|overnight|어젯 ?밤|지난 ?밤|간밤|밤사이|밤새",
-        lambda m, now: replace(_day(now.date() - DAY), hours=HOURS["night"]),
+        lambda m, now: replace(of_day(now.date() - DAY), hours=HOURS["night"]),
     ),
-    (r"(\d\d?)(?::(\d\d))? ?(am|pm)", lambda m, _: _clock(m[1], m[2], m[3])),
-    (r"(\d\d?):(\d\d)(?::\d\d)?", lambda m, _: _clock(m[1], m[2], None)),
-    (r"(?<![a-z]-)(\d\d?) ?시(?![간도스])(?: ?(\d\d?) ?분)?", lambda m, _: _clock(m[1], m[2], None)),
+    (r"(\d\d?)(?::(\d\d))? ?(am|pm)", lambda m, _: clock(m[1], m[2], m[3])),
+    (r"(\d\d?):(\d\d)(?::\d\d)?", lambda m, _: clock(m[1], m[2], None)),
+    (r"(?<![a-z]-)(\d\d?) ?시(?![간도스])(?: ?(\d\d?) ?분)?", lambda m, _: clock(m[1], m[2], None)),
     (r"midnight|자정", lambda m, _: Parts(clock=0)),
     (r"noon|정오", lambda m, _: Parts(clock=12)),
     (
         rf"(?:the )?(last|past|previous|recent|within|next) {_COUNT} ?{_UNIT_EN}",
-        lambda m, now: _rolling(value_of(COUNTS, m[2]) * (-1 if m[1] == "next" else 1), m[3], now),
+        lambda m, now: rolling(value_of(COUNTS, m[2]) * (-1 if m[1] == "next" else 1), m[3], now),
     ),
     (
         rf"(?:(?:the |this )?past|the last(?! (?:week|quarter) of)|last(?= hour)) {_UNIT_EN}",
-        lambda m, now: _rolling(1, m[1], now),
+        lambda m, now: rolling(1, m[1], now),
     ),
     (
         rf"{_RECENT} ?(?!몇 ?시){_COUNT} ?{_UNIT_KO}(?!문)(?: ?(?:{_DURING}|사이))?",
-        lambda m, now: _rolling(value_of(COUNTS, m[1]), m[2], now),
+        lambda m, now: rolling(value_of(COUNTS, m[1]), m[2], now),
     ),
     (
         rf"(?!이 ?[주달해]|몇)(?!\d{{4}}){_COUNT} ?{_UNIT_KO} ?{_DURING}",
-        lambda m, now: _rolling(value_of(COUNTS, m[1]), m[2], now),
+        lambda m, now: rolling(value_of(COUNTS, m[1]), m[2], now),
     ),
     (
         rf"{_RECENT} ?({any_of(DAY_COUNTS)})(?: ?{_DURING})?|(?!하루|며칠)({any_of(DAY_COUNTS)}) ?{_DURING}",
-        lambda m, now: _rolling(DAY_COUNTS[m[1] or m[2]], "day", now),
+        lambda m, now: rolling(DAY_COUNTS[m[1] or m[2]], "day", now),
     ),
-    (rf"{_RECENT}? ?반 ?년(?: ?{_DURING})?", lambda m, now: _rolling(1, "반년", now)),
+    (rf"{_RECENT}? ?반 ?년(?: ?{_DURING})?", lambda m, now: rolling(1, "반년", now)),
     # "A few days ago" is no one day.
     (
         rf"(?:a )?(?:few|couple of|couple|several) {_UNIT_EN} (?:ago|back)|몇 ?{_UNIT_KO} ?전|며칠 ?전"
         r"|the other day",
-        lambda m, now: _rolling(7, m[1] or m[2] or "day", now),
+        lambda m, now: rolling(7, m[1] or m[2] or "day", now),
     ),
     (
         rf"{_COUNT} ?(?:{_UNIT_EN} (?:ago|back)|{_UNIT_KO} ?전(?![체부]))",
-        lambda m, now: _stepped(m[2] or m[3], -value_of(COUNTS, m[1]), now),
+        lambda m, now: stepped(m[2] or m[3], -value_of(COUNTS, m[1]), now),
     ),
-    (rf"({any_of(DAY_COUNTS)}) ?전(?![체부])", lambda m, now: _stepped("day", -DAY_COUNTS[m[1]], now)),
+    (rf"({any_of(DAY_COUNTS)}) ?전(?![체부])", lambda m, now: stepped("day", -DAY_COUNTS[m[1]], now)),
 ]
 # A name ends where its word or number does. Korean particles may follow.
 RULES = [(re.compile(rf"(?:{text})(?!(?<=[a-z\d])[a-z\d])"), rule) for text, rule in _RULES]

@@ -46,7 +46,7 @@ WORDS = {
     "status=paid": "paid_orders status_paid",
     "status=preparing": "processed preparing processing being_(prepared|processed) in_preparation",
     "status=shipped": "shipped dispatched in_transit on_(the|its|their)_way being_(shipped|delivered)"
-        " out_for_delivery",
+        " out_for_delivery en_route (heading|headed|coming)_(my_way|to_me)",
     "status=delivered": "delivered arrived completed fulfilled finished",
     "status=cancelled": "cancelled canceled cancellations cancelations cancellation did_i_cancel i_cancel"
         " called_off voided (call|calling)_off scrapped credit_(note|notes)",
@@ -60,10 +60,15 @@ WORDS = {
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
         " (haven't|havent)_i_received not_(yet_|)received still_not_here"
         " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
-        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)",
+        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)"
+        " (anything|something|what's|orders)_coming still_to_(come|arrive) still_(expecting|due)"
+        " am_i_expecting",
     "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
         " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped still_(waiting|yet)_to_(ship|be_shipped)"
-        " awaiting_(shipment|dispatch) (waiting|yet)_to_(go_out|be_sent|be_dispatched)",
+        " awaiting_(shipment|dispatch) (waiting|yet)_to_(go_out|be_sent|be_dispatched)"
+        " (still|left)_to_(ship|be_shipped|be_sent|be_dispatched)"
+        " (not|haven't|hasn't|havent|hasnt)_(you_|)(yet_|)(been_|)(shipped|dispatched|sent_out)"
+        " (not|haven't|hasn't)_(you_|been_|)sent_yet not_yet_(been_|)sent",
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
@@ -137,7 +142,7 @@ WORDS = {
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
         " unusual abroad overseas online offline convert converted"
         " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)"
-        " (financial|fiscal|tax)_year billing_(cycle|period)",
+        " (financial|fiscal|tax)_year billing_(cycle|period) since",
 
     # Security events.
     "log": "(suspicious|security|login)_activity event events log logs syslog"

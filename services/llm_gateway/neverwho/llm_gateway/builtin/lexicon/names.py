@@ -59,7 +59,14 @@ _IDLE = """
 NEVER_NAMES = frozenset(_IDLE.split())
 # Goods that are spelt as idle words are.
 ALSO_GOODS = ["약", "게", "가지", "개", "기타", "거들", "다시다", "사이다", "내의"]
-ALSO_GOODS_IN_ENGLISH = {"cover", "rack", "print", "display", "box", "match"}
+ALSO_GOODS_IN_ENGLISH = {"cover", "rack", "print", "display", "box", "match", "can"}
+
+# One row of the records.
+_ROW = """
+    order invoice purchase payment transaction charge expense deposit withdrawal transfer
+    주문 구매 결제 거래 지출 입금 출금 이체
+"""
+ROW_NOUNS = frozenset(_ROW.split())
 
 # After these, "if" opens the question itself.
 _ASKING = """
