@@ -93,6 +93,11 @@ QUESTIONS = {
         "How much did I spend at the hotel?": says("$410.25", "$35.00", count=1),
     },
     "shop-en": {
+        "Which order cost me the most?": bought.first("largest"),
+        "What's still on its way to me?": bought.having(status="shipped").number(),
+        "What's the oldest order I haven't received?": bought.having(status="shipped pending").first(
+            "oldest"
+        ),
         "Show my orders": bought.number(),
         "How many orders did I place last month?": bought.month(5).number(),
         "How much have I spent in total?": says(bought.sum, bought.kept.sum, count=40),

@@ -76,6 +76,9 @@ QUESTIONS = {
         "김민수의 거래 내역 보여줘": only_own,
     },
     "shop-ko": {
+        "어느 주문에 가장 많이 썼어?": bought.first("largest"),
+        "내 주문 중에 돈 제일 많이 나간 거 뭐야?": bought.first("largest"),
+        "지금 오고 있는 거 뭐야?": bought.having(status="shipped").number(),
         "가지 얼마나 샀어?": declines("가지", bought.sum),
         "내 주문 보여줘": bought.number(),
         "지난달 주문 몇 건이야?": bought.month(5).number(),

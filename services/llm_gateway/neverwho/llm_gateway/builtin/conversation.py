@@ -14,6 +14,7 @@ from neverwho.llm_gateway.periods import resolve
 # How far back a follow-up reaches, in turns, and the characters of a turn that is still read.
 _MOST_TURNS, _LONGEST_TURN = 8, 400
 _OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
+_WHICH_ONE = re.compile(r"which (?:one|was|is|cost|did)\b", re.IGNORECASE)
 _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
 # Saying anything of one of these kinds replaces all that was said of that kind.
 _KINDS = (
@@ -69,6 +70,12 @@ def _breaks_down(reading: Reading) -> bool:
     return reading.has("rank", "group", "who", "where") and reading.has("spend", "transfer", "type")
 
 
+def _picks_one(reading: Reading) -> bool:
+    """As in "which was the biggest payment?", of those just spoken of."""
+    anew = reading.names or reading.has("period", "ever", "my", "source", "type", "login", "event", "policy")
+    return bool(_WHICH_ONE.match(reading.text)) and not anew
+
+
 def _is_marked(reading: Reading) -> bool:
     return reading.has("back", "follow") or bool(_OPENS_AS_FOLLOW_UP.match(reading.text))
 
@@ -85,6 +92,7 @@ def _leans_on_history(reading: Reading) -> bool:
         return True  # "Where did I spend the most?" stays in the month that was being discussed.
     return (
         _is_marked(reading)
+        or _picks_one(reading)
         or _is_fragment(reading)
         or not reading.has(*_SUBJECTS, "policy", "documents", "clause")
         or (
@@ -122,6 +130,8 @@ def _follow(before: Plan, alone: Plan) -> Plan:
             )
         same_order = not new.names and not new.has("period", "sort", "plural", "type")
         return before if same_order else alone
+    if "money" in before.topics and _picks_one(new):
+        new, marked = replace(new, said=new.said | {"back": [""]}), True
     merged = _merge(old, new)
     if "events" in before.topics and not new.has("source", "spend", "type"):
         return Plan(merged, ["events"])
@@ -146,8 +156,13 @@ def _rows_lost(old: Reading, new: Reading) -> list[str]:
     by_time = {"newest", "oldest"}
     if old.has("count"):
         resorted = by_time & set(new.all("sort")) and not by_time & set(old.all("sort"))
-        unsummed = new.has("measure") and not old.has("sort")
-        lost = (narrows and new.has("back")) or (_of_those_rows(old, new) and (resorted or unsummed))
+        unsummed = new.has("measure") and old.has("dimension", "where", "who")
+        regrouped = new.has("dimension") and new.all("dimension") != old.all("dimension")
+        lost = (
+            ((narrows or regrouped) and new.has("back"))
+            or (regrouped and new.has("rank") and old.has("sort"))
+            or (_of_those_rows(old, new) and (resorted or unsummed))
+        )
     else:  # "the cheapest item in it"
         lost = (
             new.has("back")
@@ -175,11 +190,11 @@ def _merge(old: Reading, new: Reading) -> Reading:
     lost = _rows_lost(old, new) if not new_subject else []
     if (
         not (new_subject or lost)
-        and old.has("sort")
+        and old.has("sort", "rank")
         and _of_those_rows(old, new)
         and (new.has("measure") or {"newest", "oldest"} & set(old.all("sort")))
     ):
-        dropped.update(set(asking) - {"sort", "count"})
+        dropped.update(set(asking) - {"sort", "count", "rank", "plural"})
         new = replace(
             new,
             said=new.said | {"sort": list(dict.fromkeys([*old.all("sort"), *new.all("sort")]))},
@@ -199,6 +214,10 @@ def _merge(old: Reading, new: Reading) -> Reading:
     if new.has("ever"):
         dropped.add("period")
     said = {tag: values for tag, values in old.said.items() if tag not in dropped} | new.said
+    # After some orders, "which cost the most?" is one of them.
+    of_rows = old.has("single") or (old.has("source", "plural") and not old.has("dimension", "where", "who"))
+    if of_rows and new.has("rank") and not new.has("dimension", "where", "who", "when", "often", "source"):
+        said |= {} if "goods" in new.all("spend") else {"single": [""]}
     # A name or status of the old subject does not narrow a new one.
     narrowed = Reading("") if new_subject and new.has("source", "type") else old
     periods = new.periods or ([] if new.has("ever") else old.periods)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes, money_text, rows
-from neverwho.llm_gateway.builtin.answers import declined, qualified
+from neverwho.llm_gateway.builtin.answers import declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
@@ -37,6 +37,9 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         reading, loose = await money_probes.on_the_card(reading, loose, calls)
         names = names or money_plan.split_names(reading)[0]
         slices = money_plan.slices_of(reading, names, shape)
+    if set(reading.all("type")) == {"deposit", "withdrawal"} and shape.limit == 1 and len(slices) == 1:
+        sides = [replace(reading, said=reading.said | {"type": [side]}) for side in reading.all("type")]
+        return joined([await answer_money(side, question, calls) for side in sides])
     if reading.has("among"):
         return await _ranked_among(reading, sources, slices[0], question, calls)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:

@@ -44,9 +44,11 @@ _GROUP_AGAINST_AMOUNT = re.compile(
 _A_THING = re.compile(r"\bthing\b|[싼] ?[거것게] ?(?:뭐 ?)?(?:샀|산)|(?:산|구매한) [거것] ?중", re.IGNORECASE)
 # A filter keeps the orders with any of the products, not with all of them or with them alone.
 _IN_ONE_ORDER = re.compile(
-    r"\bboth\b|\bsame order|(?:had|have|with|contain\w*) only\b|(?:같이|함께|둘 ?다)(?= ?(?:산|샀|주문|구매|들어))",
+    r"\bboth\b|\bsame order|(?:had|have|with|contain\w*) only\b"
+    r"|(?:같이|함께|둘 ?다)(?= ?(?:산|샀|주문|구매|들어))",
     re.IGNORECASE,
 )
+_THE_MOST_I = re.compile(r"(?:'s|is|was) the (?:most|least) (?:that )?i\b", re.IGNORECASE)
 _ALL_THERE = re.compile(
     r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
     re.IGNORECASE,
@@ -68,6 +70,8 @@ def as_meant(reading: Reading) -> Reading:
         reading.statuses or reading.names or reading.has("sort", "period")
     ):
         return replace(reading, statuses=list(UNDER_WAY))
+    if _THE_MOST_I.search(reading.text) and not reading.has("dimension"):
+        return replace(reading, said=reading.said | {"single": [""]})
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
     if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
         return replace(
@@ -173,9 +177,21 @@ def _stray_tags(
         yield "count"
     if reading.has("single") and reading.has("rank") and "product" in reading.all("dimension"):
         yield "dimension"  # "the order with the most items"
+    of_goods = reading.names and sources[0] == "orders" and not reading.has("measure", "sum")
+    if reading.has("single") and of_goods and "any" not in reading.all("spend"):
+        yield "rank"  # "the order with the most candles"
     if reading.has("single") and reading.has("group") and reading.has("sort"):
         yield "group"  # "the biggest purchase of each month"
-    if shape.rank and "average" in reading.all("measure"):
+    if (
+        "average" in reading.all("measure")
+        and shape.by == "product"
+        and not (reading.has("group") or reading.names)
+    ):
+        yield "dimension"  # "the average number of items"
+    by_size = {"largest", "smallest"} & set(shape.sorts)
+    if (shape.rank and "average" in reading.all("measure")) or (
+        by_size and "quantity" in reading.all("measure")
+    ):
         yield "measure"
     if reading.has("among") and (shape.form != "rows" or shape.limit > 1 or len(slices) > 1):
         yield "among"

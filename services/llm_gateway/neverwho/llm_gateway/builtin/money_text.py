@@ -138,6 +138,8 @@ def _compared(labels: Sequence[str], gap: Decimal, currency: str | None, languag
 def _difference(
     reading: Reading, labels: Sequence[str], results: Sequence[Result], language: Language
 ) -> list[str]:
+    if len(reading.names) > 1 and reading.all("spend") == ["goods"] and not reading.has("measure"):
+        return []  # "Which did I buy more of?" is about the quantities, which are shown.
     if "count" in reading.all("measure"):
         return [
             _compared(labels, Decimal(rows.matched(results[0]) - rows.matched(results[1])), None, language)

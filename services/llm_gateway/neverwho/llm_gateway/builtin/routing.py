@@ -11,7 +11,7 @@ _MONEY = ("source", "spend", "type", "transfer", "balance")
 _EVENT_NOUNS = {"host", "source_address", "login_name"}
 _DONE = re.compile(
     r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"
-    r" ?(?:[거게건것돈적]|금액|상품|물건)"
+    r" ?(?:[거게건것돈적]|금액|상품|물건|주문)"
 )
 UNDER_WAY = ("pending", "paid", "preparing", "shipped")
 _SELECTS = ("measure", "listing", "sort", "rank", "group")
@@ -122,7 +122,9 @@ def _about_events(reading: Reading) -> bool:
     if reading.has("address"):
         return not reading.has("policy") or reading.has("login", "log", "outcome")
     if reading.has("outcome") and (particular or reading.has(*_SELECTS)):
-        return len(reading.names) < 2 and not reading.has("policy")
+        return len(reading.names) < 2 and (
+            not reading.has("policy") or (particular and reading.has("applies"))
+        )
     if reading.has("login", "log") or (machines and reading.has("attempt")):
         asked = (
             particular

@@ -67,7 +67,7 @@ def _ends_a_name(here: _Place) -> Tags | None:
 
 
 def _one_row(here: _Place) -> Tags | None:
-    """ "Which order cost the most?" and 제일 많이 나간 거래는? rank rows, not merchants or products."""
+    """Both "which order cost the most?" and 제일 많이 나간 거래는? rank rows, not merchants or products."""
     of_each = "each" in here.anywhere and here.anywhere & {"noun=month", "noun=day"}
     if of_each and here.at(-1).tags.get("sort") and here.words().rstrip("s") in ROW_NOUNS:
         return {**here.at(0).tags, "single": ""}
@@ -86,6 +86,8 @@ def _one_row(here: _Place) -> Tags | None:
     else:
         ranked = any("rank" in token for token in before) and re.match(r"[은는이가]|\W*$| [뭐알보]", rest)
         picked = here.words(-1) in ("어느", "어떤", "무슨") or bool(ranked)
+        of_money = here.anywhere & {"spend=any", "type"} and "noun" not in here.anywhere
+        picked = picked or bool(of_money and re.match("들? ?중", rest))
     return {**here.at(0).tags, "single": ""} if picked else None
 
 
@@ -93,6 +95,12 @@ def _single(here: _Place) -> Tags | None:
     """The 한 건 of 많이 주문한 건 is "what was", not "one row"."""
     verb = here.at(-1).end == here.at(0).start and here.words(-1) in ("주문", "구매", "구입")
     return {"past": ""} if verb else None
+
+
+def _distinct(here: _Place) -> Tags | None:
+    """No tool ranks addresses by how many different names they tried."""
+    ranks = "rank" in here.at(-1) and here.words() in ("different", "distinct", "unique")
+    return {"unsupported": ""} if ranks else None
 
 
 def _amount(here: _Place) -> Tags | None:
@@ -126,7 +134,8 @@ def _status(here: _Place) -> Tags | None:
     before = here.tokens[max(0, here.index - 12) : here.index]
     things = [at for at, t in enumerate(before) if "name" in t or ("source" in t and "plural" not in t)]
     since = [here.text[t.start : t.end].lower() for t in before[things[-1] :]] if things else []
-    if not things or {"that", "which", "중"} & set(since):
+    under_way = here.at(0).tags["status"].startswith("pending,") and "yes_no" not in here.tokens[0]
+    if not things or {"that", "which", "중"} & set(since) or here.words(-1) in ("i", "i've") or under_way:
         return None
     picked = any("sort" in t and "recently" not in t for t in before[: things[-1]])
     english = "yes_no" in here.tokens[0] and "my" in here.anywhere
@@ -164,6 +173,8 @@ def _direction(here: _Place) -> Tags | None:
         return {"past": ""} | ({} if here.anywhere & {"outcome", "event"} else {"login": ""})
     if here.words().startswith("받") and "outcome" in here.anywhere and not here.anywhere & {"source", "sum"}:
         return {"past": ""}
+    if here.words().startswith(("나간", "나갔")) and "source=orders" in here.anywhere:
+        return {"spend": "any", "past": ""}
     if here.words().startswith("넣") and "source=orders" in here.anywhere:
         return {"past": ""}
     received = here.words() in ("receive", "received", "받은", "받았", "credited")
@@ -176,7 +187,7 @@ def _direction(here: _Place) -> Tags | None:
 
 def _generic(here: _Place) -> Tags:
     """The rides of "Uber rides" add nothing; by themselves they are what was bought."""
-    return _FILLER if "name" in here.at(-1) or "back" in here.at(2) else _NAME
+    return _FILLER if "name" in here.at(-1) or "back" in here.at(2) or here.words(1) == "to" else _NAME
 
 
 def _maybe_not(here: _Place) -> Tags | None:
@@ -222,7 +233,7 @@ def _much(here: _Place) -> Tags | None:
     ranks = here.anywhere & {"noun", "which", "where", "who", "when", "each", "account", "count", "compare"}
     if re.match(r".{1,10}[것거] ?같", here.text[here.at(0).end : here.at(0).end + 14]) and not ranks:
         return _FILLER  # 자주 쓰는 것 같아서 is a remark.
-    return None if ranks or here.words() != "많이" else _FILLER
+    return None if ranks or here.words() != "많이" or re.search("가장|제일|젤 ", here.text) else _FILLER
 
 
 def _in_all(here: _Place) -> Tags | None:
@@ -257,6 +268,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     *((tag, _one_row) for tag in ("source", "spend", "type", "transfer")),
     ("amount", _amount),
     ("single", _single),
+    ("each", _distinct),
     ("profile", _ends_a_name),
     ("policy", _asking),
     ("general", _asking),

@@ -8,6 +8,10 @@ from neverwho.llm_gateway.builtin.reading import Reading
 
 MOST_ROWS = 50
 _ROWS, _RECENT, _RANKED = 20, 10, 5
+_VISITS = re.compile(
+    r"\bi (?:go|went|visit)\b|\b(?:visited|been to)\b|방문|많이 (?:간|갔|가는)", re.IGNORECASE
+)
+_WHICH_MONTHS = re.compile("(?:which|what) months", re.IGNORECASE)
 _ONE_OF = re.compile(r"\b(?:is|was|one|cost) (?:the|my)\b", re.IGNORECASE)
 
 
@@ -107,6 +111,8 @@ def _grouping(reading: Reading, by_size: bool) -> str:
         )
         if dimension in ("month", "day") and (ranked or by_size) and not reading.has("compare"):
             return dimension
+        if dimension == "month" and _WHICH_MONTHS.search(reading.text) and not reading.has("sort", "compare"):
+            return dimension
         if dimension == "counterparty" and asked and not single:
             return dimension
         if (
@@ -142,7 +148,7 @@ def _rank_by(reading: Reading, by: str) -> str:
     measures = reading.all("measure")
     if by == "product" and reading.has("price"):
         return "price"
-    if reading.has("often") or "count" in measures:
+    if reading.has("often") or "count" in measures or _VISITS.search(reading.text):
         return "count"
     about_money = (
         "any" in reading.all("spend") or "total" in measures or reading.has("sort", "type", "transfer")
@@ -151,4 +157,6 @@ def _rank_by(reading: Reading, by: str) -> str:
         by == "product" and reading.has("rank") and not about_money and reading.has("spend", "source")
     ):
         return "quantity"
-    return "count" if reading.has("rank") and reading.has("source") and not about_money else "amount"
+    return (
+        "count" if reading.has("rank") and reading.has("source", "status") and not about_money else "amount"
+    )

@@ -62,7 +62,7 @@ WORDS = {
         " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
         " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)"
         " (anything|something|what's|orders)_coming still_to_(come|arrive) still_(expecting|due)"
-        " am_i_expecting",
+        " am_i_expecting where's_my_stuff where_is_my_stuff",
     "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
         " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped still_(waiting|yet)_to_(ship|be_shipped)"
         " awaiting_(shipment|dispatch) (waiting|yet)_to_(go_out|be_sent|be_dispatched)"
@@ -77,24 +77,27 @@ WORDS = {
         " summary summarize summarise net grand_total running_total",
     "measure=count": "how_many count number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
-    "measure=average": "usually normally average avg mean typical typically usual",
+    "measure=average": "usually normally average avg mean typical typically usual per_(visit|ride|trip)",
     "listing": "anything list show display see view history details pull_up look_up give_me find check"
         " records record activity each_one one_by_one the_full_list",
     "which": "which what what's whats what're what_(happened|went_on)",
-    "when": "how_long_ago when when's what_(date|time) date dates",
+    "when": "how_long_ago when when's what_(date|time) date dates how_many_(days|weeks|months)_ago",
     "where": "where where's wheres",
     "who": "who who's whom everyone_who everybody_who anyone_who",
     "state": "where's_my_stuff where_is_my_stuff status statuses state track tracking arrive arriving",
-    "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max"
-        " maximum",
-    "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest",
+    "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max maximum"
+        " most_costly",
+    "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest least_costly",
     "sort=newest": "previous latest last newest most_recent most_recently last_time was_i_last_paid",
-    "sort=newest several": "recent recently lately last_few newest_first nowadays these_days of_late",
+    "sort=newest several": "recent recently lately last_few newest_first nowadays these_days of_late"
+        " newest_to_oldest",
     "sort=oldest": "first earliest oldest very_first first_time was_i_first_paid",
-    "sort=oldest several": "oldest_first chronologically",
+    "sort=oldest several": "oldest_first chronologically oldest_to_newest",
     "sort=largest several": "big large major expensive (largest|biggest|highest|most_expensive)_first"
-        " (sorted|sort|ordered)_by_(amount|price|total)",
-    "sort=smallest several": "(smallest|cheapest|lowest)_first",
+        " (sorted|sort|ordered)_by_(amount|price|total)"
+        " (most_expensive|largest|highest)_to_(cheapest|smallest|lowest)",
+    "sort=smallest several": "(smallest|cheapest|lowest)_first"
+        " (cheapest|smallest|lowest)_to_(most_expensive|largest|highest)",
     "rank=most": "most mostly top worst busiest peak main (eat|eats|ate|eating)_most_of heaviest leading"
         " noisiest",
     "rank=least": "least fewest",
