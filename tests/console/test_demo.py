@@ -37,8 +37,9 @@ def demo(stack):
             (process.server,) = psutil.Process(process.pid).children()
             yield process
         finally:
-            process.send_signal(signal.SIGINT)
-            process.wait()
+            # Not SIGINT, which a suite run in the background ignores and passes on ignored.
+            process.send_signal(signal.SIGTERM)
+            process.wait(60)
     assert (process.returncode, process.server.is_running()) == (0, False)
 
 

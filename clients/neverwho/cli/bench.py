@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import json_option, print_table, say, show
 from neverwho.common.errors import SetupError
 
@@ -45,6 +46,7 @@ def bench(only: tuple[str, ...], size: int, rows: int, text: tuple[Path, ...]) -
             raise SetupError("these cases run sentence-transformers: install neverwho[torch]")
         say("Leaving out the search and load cases, whose peer needs neverwho[torch].")
         groups -= {"search", "load"}
+    treat_termination_as_ctrl_c()
     measured = []
     for row in suite.run(groups, size, rows, text, say):
         measured.append(row)

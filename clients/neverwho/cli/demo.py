@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import click
 
+from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import printable, say
 from neverwho.cli.stack import start
 from neverwho.demo.process import serve_demo
@@ -19,6 +20,7 @@ from neverwho.sdk import Client, Tenant
 @contextmanager
 def running_sample() -> Iterator[Tenant]:
     """The sample, on the local stack. A stack that was not running before is stopped again."""
+    treat_termination_as_ctrl_c()
     stack = Stack()
     was_running = any(map(stack.is_running, SERVICES))
     start(stack)

@@ -1,7 +1,6 @@
 """eval: search quality on a BEIR folder, through the running service."""
 
 import math
-import signal
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,6 +12,7 @@ import click
 
 from neverwho.cli import connect
 from neverwho.cli.beir import Collection, Record, read_collection
+from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import json_option, print_table, progress, say, show
 from neverwho.common.api import rule_of
 from neverwho.sdk import Tenant, throwaway_tenant
@@ -42,9 +42,7 @@ def evaluate(folder: Path) -> None:
     collection = read_collection(folder)
     if long := sum(len(query) > _LONGEST_QUERY for query in collection.queries.values()):
         say(f"Queries cut to the limit of {_LONGEST_QUERY:,} characters: {long:,}.")
-    # Being told to stop must delete the tenant, as Ctrl-C does.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.default_int_handler)
+    treat_termination_as_ctrl_c()
     with throwaway_tenant(connect.client(), connect.verifier_credential()) as tenant:
         results = measure_collection(collection, tenant)
 

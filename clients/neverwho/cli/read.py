@@ -47,9 +47,7 @@ def call(tool: str, arguments: str, schema: bool) -> None:
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):
-        raise click.UsageError(
-            'Give one JSON object with each name once, as \'{"order_id": "1001"}\'.'
-        )
+        raise click.UsageError('Give one JSON object with each name once, as \'{"order_id": "1001"}\'.')
     reply = connect.person().call(tool, given)
     # A message that is not set is a zero value too.
     unset = {field.name: None for field in reply.DESCRIPTOR.fields}

@@ -2,13 +2,13 @@
 
 import os
 import runpy
-import signal
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import IO, Any
 
 import click
 
+from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import F, json_option, option, print_table, printable, progress, say, show
 from neverwho.contract import running
 from neverwho.contract.checks import CASES
@@ -77,9 +77,7 @@ def verify(
         raise click.UsageError(f"No case's name holds that. Try one of {groups}.")
     if credential_file:
         os.environ["NEVERWHO_VERIFIER_CREDENTIAL"] = credential_file.read().strip()
-    # Being told to stop must delete the tenants, as Ctrl-C does.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.default_int_handler)
+    treat_termination_as_ctrl_c()
     target = Target.find()
     # A wrong address or credential is one line here, and not a failure of every case.
     with throwaway_tenant(target.client, target.credential):

@@ -16,9 +16,7 @@ from neverwho.sdk.endpoints import VARIABLES
 
 
 def serve_demo(tenant: Tenant, port: int = 0) -> None:
-    """Prints the address, and returns after Ctrl-C or SIGTERM."""
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, signal.default_int_handler)
+    """Prints the address, and returns after Ctrl-C."""
     addresses = {name: tenant.client.endpoints.address(name) for name in VARIABLES}
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NEVERWHO_")}
     with (

@@ -85,6 +85,7 @@ def test_any_text_gives_whole_counts_under_64_bit_keys(text):
         ("what does article 5 say", "Article 5"),
         ("Article IV", "ARTICLE IV"),
         ("Article 7-2", "제7조의2"),
+        ("감독규정 제3-1조", "제3-1조"),
         ("Section 12", "12"),
         ("§164.312", "§ 164.312"),
         ("ac-2", "AC-02"),
