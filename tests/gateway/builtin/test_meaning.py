@@ -22,6 +22,7 @@ async def converse(turns, **replies):
         ("my orders in May >> which one cost the most?", "list_orders", "largest"),
         ("어떤 주문이 돈이 제일 많이 들었어?", "list_orders", "largest"),
         ("가장 돈 많이 들어간 주문 알려줘", "list_orders", "largest"),
+        ("5월 주문 >> 그중 돈 제일 많이 든 건?", "list_orders", "largest"),
         ("제일 적게 쓴 주문은?", "list_orders", "smallest"),
         ("어느 결제가 제일 많이 나갔어?", "list_transactions", "largest"),
     ],
@@ -36,6 +37,7 @@ async def test_one_row_is_ranked(turns, tool, sort):
     [
         ("What did I order the most?", "product", "quantity"),
         ("가장 많이 주문한 건 뭐야?", "product", "quantity"),
+        ("입금 제일 많이 해준 사람은?", "counterparty", "amount"),
         ("Which store do I go to the most?", "counterparty", "count"),
         ("What have I been spending the most on?", "counterparty", "amount"),
         ("Which month had the most cancellations?", "month", "count"),
@@ -121,6 +123,9 @@ async def test_a_small_word_is_a_name_only_where_a_name_stands(text, name):
         "my last 5 orders >> how many of those were delivered?",
         "top 3 merchants >> how much in total?",
         "Which order has the most candles?",
+        "my biggest order in each of the last three months",
+        "orders under $20 or over $250",
+        "What's the average of my last 5 payments?",
         "월별 가장 큰 지출은?",
         "텀블러랑 노트 같이 산 주문 있어?",
         "제일 많이 쓴 달이랑 제일 적게 쓴 달은?",
@@ -167,3 +172,15 @@ async def test_the_card_among_unnamed_accounts(other, warned, noted):
     page = [Transaction(type="withdrawal", counterparty="Cafe"), Transaction(**other)]
     answer, _ = await ask("How much did I spend on my card?", list_transactions={"transactions": page})
     assert (bool(answer.not_applied), "name no account" in answer.text) == (warned, noted)
+
+
+@pytest.mark.parametrize(
+    ("turns", "absent"),
+    [
+        ("How many candles did I buy in my last order?", "products"),
+        ("How much did I spend in May? >> which month was the highest?", "date_from"),
+    ],
+)
+async def test_a_condition_that_would_change_the_question_is_not_applied(turns, absent):
+    _, [(_, arguments), *_] = await converse(turns)
+    assert absent not in arguments

@@ -221,6 +221,9 @@ def _merge(old: Reading, new: Reading) -> Reading:
     # A name or status of the old subject does not narrow a new one.
     narrowed = Reading("") if new_subject and new.has("source", "type") else old
     periods = new.periods or ([] if new.has("ever") else old.periods)
+    if "month" in new.all("dimension") and not new.periods and len(periods) == 1:
+        first, last = periods[0].first, periods[0].last
+        periods = [] if first and last and (last - first).days < 31 else periods  # One month has no rivals.
     names = new.names or [
         name for name in narrowed.names if name.text not in {n.text for n in new.excluded_names}
     ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
@@ -49,6 +50,7 @@ _IN_ONE_ORDER = re.compile(
     re.IGNORECASE,
 )
 _THE_MOST_I = re.compile(r"(?:'s|is|was) the (?:most|least) (?:that )?i\b", re.IGNORECASE)
+_IN_THAT_ORDER = re.compile(r"\bin my (?:last|latest|first|most recent) order\b(?=\W*$| cost)", re.IGNORECASE)
 _ALL_THERE = re.compile(
     r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
     re.IGNORECASE,
@@ -70,6 +72,9 @@ def as_meant(reading: Reading) -> Reading:
         reading.statuses or reading.names or reading.has("sort", "period")
     ):
         return replace(reading, statuses=list(UNDER_WAY))
+    if reading.names and _IN_THAT_ORDER.search(reading.text) and not reading.has("among"):
+        # The order is shown whole; the last one with candles may be another.
+        return replace(reading, names=[], said=reading.said | {"dimension": ["product"]})
     if _THE_MOST_I.search(reading.text) and not reading.has("dimension"):
         return replace(reading, said=reading.said | {"single": [""]})
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
@@ -139,6 +144,16 @@ def impossible(
         parts += [*reading.words_for("rank"), *reading.words_for("sort")][1:] if _both_ends(reading) else []
     if reading.names and "orders" in reading.all("source") and "total" not in reading.all("measure"):
         parts += _IN_ONE_ORDER.findall(reading.text)
+    if shape.sorts and shape.limit == 1 and len(slices) == 1:  # "the largest in each of three months"
+        parts += [
+            word for word in reading.words_for("each") if word.lower() in ("each", "every", "각", "마다")
+        ]
+    least, most = (
+        [Decimal(value) for bound, value in reading.bounds.items() if bound.endswith(ends)]
+        for ends in (("min", "over"), ("max", "under"))
+    )
+    if least and most and max(least) > min(most):  # "under $20 or over $250"
+        parts += reading.words_for("and") or reading.words_for("amount")
     if sources == ["orders"]:
         parts += [name.text for name in reading.names if name.role == "account"]
     if len(slices) > MOST_SLICES or max(len(reading.names), len(reading.excluded_names)) > _MOST_NAMES:
@@ -189,7 +204,7 @@ def _stray_tags(
     ):
         yield "dimension"  # "the average number of items"
     by_size = {"largest", "smallest"} & set(shape.sorts)
-    if (shape.rank and "average" in reading.all("measure")) or (
+    if ((shape.rank or shape.sorts) and "average" in reading.all("measure")) or (
         by_size and "quantity" in reading.all("measure")
     ):
         yield "measure"

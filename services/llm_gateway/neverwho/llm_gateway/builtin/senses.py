@@ -236,6 +236,12 @@ def _much(here: _Place) -> Tags | None:
     return None if ranks or here.words() != "많이" or re.search("가장|제일|젤 ", here.text) else _FILLER
 
 
+def _person(here: _Place) -> Tags | None:
+    """제일 많이 입금한 사람 asks who."""
+    asks = here.words() == "사람" and "rank" in here.anywhere and here.anywhere & {"type", "transfer"}
+    return {"who": ""} if asks else None
+
+
 def _in_all(here: _Place) -> Tags | None:
     """As in 총 지출액."""
     summed = here.at(1).tags.keys() & {"spend", "type", "sum"} and "measure" not in here.anywhere
@@ -279,6 +285,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("habitual", _habitual),
     ("filler", _filler),
     ("filler", _in_all),
+    ("filler", _person),
     ("rank", _much),
     ("state", _state),
     ("status", _status),
