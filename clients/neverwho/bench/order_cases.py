@@ -62,7 +62,7 @@ def _against_parts(
 ) -> Row:
     session, request = rig.tenant.customer(owner), TOOLS[tool].request(arguments)
     statement = _statement(rig, session, tool, request)
-    empty: Callable[[bytes], object] = rig.usual.unary_unary(usual.EMPTY)
+    empty: Any = rig.usual.unary_unary(usual.EMPTY)
     ours = getattr(session.orders, TOOLS[tool].method.name)
     insert = "INSERT INTO orders.audit VALUES ('bench', now(), '', '', '', '', '', '', 0, '')"
     parts: dict[str, Callable[[int], object]] = {
