@@ -106,7 +106,9 @@ def main() -> None:
     except UnicodeError:
         _fail("an argument or a file's name is not UTF-8: retype or rename it")
     except ModuleNotFoundError as error:
-        _fail(f"this command needs {error.name}: install neverwho with its extra, as neverwho[all]")
+        _fail(
+            f"{error.name} is missing: install with the extra `all`, as pip install 'neverwho[all] @ git+URL'"
+        )
     except OSError as error:
         _fail(
             f"{error.filename}: {error.strerror}: check the path and its permissions"
