@@ -9,14 +9,13 @@ from pgvector.asyncpg import register_vector
 from pydantic import Field
 
 from neverwho.common.database import Row
-from neverwho.common.errors import SetupError
 from neverwho.common.server import Service
 from neverwho.common.settings import StoreSettings
 from neverwho.common.storage import open_storage
 from neverwho.common.token_check import TokenCheck
 from neverwho.retrieval import index
 from neverwho.retrieval.admin import RetrievalAdminService
-from neverwho.retrieval.embedder import DEFAULT_MODEL, Embedder, ModelError, load_embedder
+from neverwho.retrieval.embedder import DEFAULT_MODEL, Embedder, load_embedder
 from neverwho.retrieval.model import Model
 from neverwho.retrieval.reading import RetrievalService
 from neverwho.retrieval.replica import Replica
@@ -47,10 +46,7 @@ async def prepare_connection(connection: "asyncpg.Connection[Row]") -> None:
 
 
 def _load_model(name: str, embedder: Embedder | None) -> Model:
-    try:
-        model = Model(name, embedder or load_embedder(name))
-    except ModelError as error:
-        raise SetupError(str(error)) from error
+    model = Model(name, embedder or load_embedder(name))
     index.warm_up()
     return model
 
