@@ -12,7 +12,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
@@ -33,6 +32,10 @@ _SETTINGS = {
     "log_error_verbosity": "terse",
     "log_min_error_statement": "panic",
 }
+
+# subprocess's own `user=` forks, and the fork of a process that is using gRPC sometimes aborts.
+_AS_USER = """import os, sys
+os.setgroups([]); os.setgid({0.pw_gid}); os.setuid({0.pw_uid}); os.execv(sys.argv[1], sys.argv[1:])"""
 
 
 def _is_root() -> bool:
@@ -72,13 +75,13 @@ async def _install(prefix: Path) -> None:
         ) from error
 
 
-def _own(path: Path) -> dict[str, Any]:
-    """PostgreSQL will not run as root. Hands the path to `nobody`, and gives the options to run as them."""
-    if not _is_root():
-        return {}
-    nobody = pwd.getpwnam("nobody")
-    os.chown(path, nobody.pw_uid, nobody.pw_gid)
-    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+def _command(folder: Path, *command: str | Path) -> list[str]:
+    """PostgreSQL will not run as root. Hands the folder to `nobody`, and makes the command run as them."""
+    if _is_root():
+        nobody = pwd.getpwnam("nobody")
+        os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+        command = (sys.executable, "-ISc", _AS_USER.format(nobody), *command)
+    return [str(word) for word in command]
 
 
 def _data_option(folder: Path) -> str:
@@ -92,13 +95,12 @@ def _environment() -> dict[str, str]:
 
 def _run(folder: Path, program: str, *arguments: str, script: str = "") -> None:
     done = subprocess.run(
-        [programs() / program, *arguments],
+        _command(folder, programs() / program, *arguments),
         input=script,
         cwd=folder,
         env=_environment(),
         capture_output=True,
         text=True,
-        **_own(folder),
     )
     if done.returncode:
         last = done.stderr.strip().rpartition("\n")[2]
@@ -128,8 +130,8 @@ def start(folder: Path, port: int, password: str, log: Path) -> Process:
     if not folder.exists():
         _create(folder, password)
     settings = [f"--{name}={value}" for name, value in (_SETTINGS | {"port": str(port)}).items()]
-    command = [str(programs() / "postgres"), _data_option(folder), *settings]
-    server = Process.spawn(command, _environment(), log, cwd=folder, **_own(folder))
+    command = _command(folder, programs() / "postgres", _data_option(folder), *settings)
+    server = Process.spawn(command, _environment(), log, cwd=folder)
     try:
         server.wait_until(lambda: is_ready(port), "PostgreSQL", log, 300)
     except BaseException:
@@ -139,18 +141,7 @@ def start(folder: Path, port: int, password: str, log: Path) -> Process:
 
 
 def is_ready(port: int) -> bool:
-    command = [
-        str(programs() / "pg_isready"),
-        "-q",
-        "-h",
-        "127.0.0.1",
-        "-p",
-        str(port),
-        "-U",
-        OWNER,
-        "-d",
-        DATABASE,
-    ]
+    command = [f"{programs()}/pg_isready", "-q", "-h127.0.0.1", f"-p{port}", f"-U{OWNER}", f"-d{DATABASE}"]
     return subprocess.run(command, env=_environment()).returncode == 0
 
 

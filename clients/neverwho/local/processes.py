@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import psutil
 
@@ -28,7 +28,7 @@ class Process(NamedTuple):
 
     @classmethod
     def spawn(
-        cls, command: Sequence[str], environment: Mapping[str, str], log: Path, **options: Any
+        cls, command: Sequence[str], environment: Mapping[str, str], log: Path, cwd: Path | None = None
     ) -> "Process":
         with log.open("ab") as output:
             child = psutil.Popen(
@@ -38,7 +38,7 @@ class Process(NamedTuple):
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
-                **options,
+                cwd=cwd,
             )
         return cls(child.pid, _started(child))
 
