@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from neverwho.bench import cache as bench_cache
 from neverwho.bench.corpus import Corpus
 from neverwho.bench.dense_cases import RECALL
 from neverwho.bench.index_cases import index_rows
@@ -11,7 +12,15 @@ from tests.retrieval.index.worlds import World
 
 
 @pytest.fixture(scope="module")
-def workload():
+def cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("cache")
+        patch.setattr(bench_cache, "folder", lambda: folder)
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def workload(cache):
     world = World(64)
     texts = [" ".join(f"word{n}" for n in world.random.zipf(1.3, 20) % 200) for _ in range(420)]
     vectors = np.array([world.vector() for _ in texts])

@@ -4,8 +4,6 @@
 """
 
 import hashlib
-import json
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -13,11 +11,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from neverwho.bench.cache import cached_array
 from neverwho.common.errors import SetupError
 from neverwho.retrieval.embedder import DEFAULT_MODEL, Vector, load_embedder
 
@@ -83,14 +81,16 @@ def load_corpus(
     texts = [text for _, text in passages]
     embedder = cache(lambda: load_embedder(model))
 
-    query_vectors = _cached(
+    query_vectors = cached_array(
         [model, "queries", *queries], lambda: [embedder().embed_query(q) for q in queries]
     )
-    centre = _cached([model, "centre"], lambda: [embedder().centre])[0]
+    centre = cached_array([model, "centre"], lambda: [embedder().centre])[0]
 
     def shard(start: int) -> Vector:
         part = texts[start : start + _SHARD]
-        vectors = _cached([model, "passages", *part], lambda: [embedder().embed_passage(t) for t in part])
+        vectors = cached_array(
+            [model, "passages", *part], lambda: [embedder().embed_passage(t) for t in part]
+        )
         progress(min(start + _SHARD, size))
         return vectors
 
@@ -131,19 +131,6 @@ def _passages(files: Sequence[Path]) -> Iterator[tuple[int, str]]:
 def _queries(files: Sequence[Path]) -> Iterator[str]:
     for file in files:
         yield from _SENTENCE.findall(" ".join(_words(file)))[:_QUERIES_PER_FILE]
-
-
-def _cached(key: list[str], compute: Callable[[], list[Vector]]) -> Vector:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "neverwho" / "bench"
-    file = folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:24]}.npy"
-    if not file.exists():
-        computed = np.array(compute())
-        folder.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=folder, delete=False) as partial:
-            np.save(partial, computed)
-        Path(partial.name).replace(file)
-    vectors: Vector = np.load(file)
-    return vectors
 
 
 if __name__ == "__main__":

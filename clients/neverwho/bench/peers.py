@@ -1,12 +1,16 @@
-"""The systems that the index is measured against. Each dense peer is built once, with every label layout."""
+"""The systems that the index is measured against.
+
+Each dense peer is built once, with every label layout, and kept in the cache folder.
+"""
 
 import asyncio
-import tempfile
+import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,12 +19,22 @@ import bm25s
 import qdrant_edge as qe
 from pgvector.asyncpg import register_vector
 
+from neverwho.bench.cache import cached_folder
 from neverwho.bench.workload import K, Layout, Workload
+from neverwho.local import postgres
+from neverwho.local.processes import any_port
 from neverwho.retrieval.analysis import Terms
 from neverwho.retrieval.embedder import Vector
 from neverwho.retrieval.index import bm25
 
 _BATCH = 5000
+_GRAPH: dict[str, Any] = {"m": 16, "ef_construct": 100, "full_scan_threshold": 10_000}
+_QUANTISATIONS: dict[str, Any] = {
+    "scalar": qe.ScalarQuantizationConfig(qe.ScalarType.Int8, quantile=0.99, always_ram=True),
+    "binary": qe.BinaryQuantizationConfig(
+        always_ram=True, query_encoding=qe.BinaryQuantizationQueryEncoding.Scalar8Bits
+    ),
+}
 
 
 class Setting(NamedTuple):
@@ -43,13 +57,11 @@ class DensePeer:
 @contextmanager
 def qdrant(workload: Workload) -> Iterator[DensePeer]:
     """Qdrant Edge, in this process. The shard with scalar quantisation also serves the plain searches."""
-    with tempfile.TemporaryDirectory(prefix="neverwho-") as scratch, ExitStack() as shards:
-        scalar_config = qe.ScalarQuantizationConfig(qe.ScalarType.Int8, quantile=0.99, always_ram=True)
-        binary_config = qe.BinaryQuantizationConfig(
-            always_ram=True, query_encoding=qe.BinaryQuantizationQueryEncoding.Scalar8Bits
-        )
-        scalar = shards.enter_context(_shard(Path(scratch, "scalar"), workload, scalar_config))
-        binary = shards.enter_context(_shard(Path(scratch, "binary"), workload, binary_config))
+    scalar_folder, binary_folder = (_shard_folder(workload, kind) for kind in _QUANTISATIONS)
+    with (
+        closing(qe.EdgeShard.load(str(scalar_folder))) as scalar,
+        closing(qe.EdgeShard.load(str(binary_folder))) as binary,
+    ):
 
         def ladders(layout: Layout, held: range) -> list[Ladder]:
             among = qe.Filter(must=[qe.FieldCondition(layout.field, match=qe.MatchAny(list(held)))])
@@ -71,23 +83,25 @@ def qdrant(workload: Workload) -> Iterator[DensePeer]:
             graphs = [ladder(*kind, acorn=False) for kind in kinds]
             return [*graphs, ladder(*kinds[0], acorn=True), iter([setting("exact", scalar, exact=True)])]
 
-        files = Path(scratch, "scalar", "segments").rglob("*")
+        files = (scalar_folder / "segments").rglob("*")
         yield DensePeer("Qdrant Edge", sum(file.stat().st_blocks * 512 for file in files), ladders)
 
 
-@contextmanager
-def _shard(folder: Path, workload: Workload, quantization: Any) -> Iterator[qe.EdgeShard]:
-    folder.mkdir()
+def _shard_folder(workload: Workload, kind: str) -> Path:
+    key = [*workload.key, "qdrant", version("qdrant-edge-py"), kind, str(_GRAPH)]
+    return cached_folder(key, partial(_build_shard, workload, _QUANTISATIONS[kind]))
+
+
+def _build_shard(workload: Workload, quantization: Any, folder: Path) -> None:
     config = qe.EdgeConfig(
         vectors=qe.EdgeVectorParams(workload.codec.dimensions, qe.Distance.Dot),
-        hnsw_config=qe.HnswIndexConfig(m=16, ef_construct=100, full_scan_threshold=10_000),
+        hnsw_config=qe.HnswIndexConfig(**_GRAPH),
         quantization_config=quantization,
         optimizers=qe.EdgeOptimizersConfig(
             default_segment_number=1, max_segment_size=2**30, indexing_threshold=1
         ),
     )
-    shard = qe.EdgeShard.create(str(folder), config)
-    try:
+    with closing(qe.EdgeShard.create(str(folder), config)) as shard:
         for layout in workload.layouts:
             schema = qe.IntegerIndexParams(lookup=True, range=False)
             shard.update(qe.UpdateOperation.create_field_index(layout.field, schema))
@@ -98,9 +112,7 @@ def _shard(folder: Path, workload: Workload, quantization: Any) -> Iterator[qe.E
             ]
             shard.update(qe.UpdateOperation.upsert_points(points))
         shard.optimize()
-        yield shard
-    finally:
-        shard.close()
+        shard.flush()
 
 
 def _qdrant_search(
@@ -122,11 +134,32 @@ def connected(url: str) -> Iterator[tuple[asyncio.Runner, "asyncpg.Connection[as
 
 
 @contextmanager
-def pgvector(workload: Workload, url: str) -> Iterator[DensePeer]:
-    """pgvector, through one connection to a throwaway database. Its times include the round trip."""
-    with connected(url) as (runner, connection):
+def _serving(folder: Path) -> Iterator[str]:
+    """Runs the PostgreSQL server that the folder holds, or a new one. Yields its URL."""
+    secret = folder / "password"
+    if not secret.exists():
+        secret.touch(0o600)
+        secret.write_text(secrets.token_hex(16))
+    port, password = any_port(), secret.read_text()
+    server = postgres.start(folder / "postgres", port, password, folder / "postgres.log")
+    try:
+        yield postgres.owner_url(port, password)
+    finally:
+        postgres.stop(server)
+
+
+@contextmanager
+def pgvector(workload: Workload) -> Iterator[DensePeer]:
+    """pgvector, through one connection to a server of its own. Its times include the round trip."""
+    with _serving(_pgvector_folder(workload)) as url, connected(url) as (runner, connection):
         run = runner.get_loop().run_until_complete
-        run(_load_pgvector(connection, workload))
+        run(register_vector(connection))
+        run(
+            connection.execute(f"""
+                SET hnsw.iterative_scan = relaxed_order; SET hnsw.scan_mem_multiplier = 32;
+                SET hnsw.max_scan_tuples = {workload.size};
+                SET plan_cache_mode = force_generic_plan; SET jit = off""")
+        )
 
         def ladders(layout: Layout, held: range) -> list[Ladder]:
             among = f"ANY('{{{','.join(map(str, held))}}}'::int[])"
@@ -154,7 +187,14 @@ def pgvector(workload: Workload, url: str) -> Iterator[DensePeer]:
 
         nbytes = run(connection.fetchval("SELECT pg_total_relation_size('bench_vectors')"))
         yield DensePeer("pgvector", nbytes, ladders)
-        run(connection.execute("DROP TABLE bench_vectors"))
+
+
+def _pgvector_folder(workload: Workload) -> Path:
+    def fill(folder: Path) -> None:
+        with _serving(folder) as url, connected(url) as (runner, connection):
+            runner.run(_load_pgvector(connection, workload))
+
+    return cached_folder([*workload.key, "pgvector", str(postgres.MAJOR)], fill)
 
 
 async def _load_pgvector(connection: "asyncpg.Connection[asyncpg.Record]", workload: Workload) -> None:
@@ -172,9 +212,6 @@ async def _load_pgvector(connection: "asyncpg.Connection[asyncpg.Record]", workl
         "CREATE INDEX ON bench_vectors USING hnsw (embedding vector_ip_ops)",
         *(f"CREATE INDEX ON bench_vectors ({field})" for field in fields),
         "VACUUM ANALYZE bench_vectors",
-        "SET hnsw.iterative_scan = relaxed_order; SET hnsw.scan_mem_multiplier = 32",
-        f"SET hnsw.max_scan_tuples = {workload.size}",
-        "SET plan_cache_mode = force_generic_plan; SET jit = off",
     ):
         await connection.execute(statement)
 

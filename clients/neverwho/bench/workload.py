@@ -1,5 +1,6 @@
 """The passages of the index-level cases, and the ways in which they are labelled."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from neverwho.bench.cache import cached_array
 from neverwho.bench.corpus import Corpus
 from neverwho.retrieval.analysis import Analyser, Terms
 from neverwho.retrieval.embedder import Vector
@@ -59,12 +61,21 @@ class Workload:
         self.documents = np.arange(self.size) // _DOCUMENT_PASSAGES
         self.vectors = np.concatenate(list(_extended(corpus.vectors, self.size)))[: self.size]
         shuffled = np.random.default_rng(0).permutation(self.documents[-1] + 1)
-        by_topic = np.argsort(np.concatenate(list(_topics(self.vectors, np.arange(self.size)))))
+        self._digest = hashlib.sha256(self.vectors.data).hexdigest()
+        by_topic = cached_array(
+            [self._digest, "topics"],
+            lambda: np.argsort(np.concatenate(list(_topics(self.vectors, np.arange(self.size))))),
+        )
         self.layouts = [
             Layout(by, count, ranks * count // (ranks.max() + 1))
             for count in label_counts
             for by, ranks in (("document", shuffled[self.documents]), ("topic", by_topic))
         ]
+
+    @property
+    def key(self) -> list[str]:
+        """Differs if any vector or label does."""
+        return [self._digest, *(hashlib.sha256(layout.labels.data).hexdigest() for layout in self.layouts)]
 
     @cached_property
     def terms(self) -> list[Terms]:
