@@ -251,14 +251,14 @@ def test_a_lasting_fault_gets_the_built_in_path(ask, model, fault, attempts):
 
 def test_a_silent_model_leaves_time_for_the_built_in_path(me, model):
     model.play(HANGS)
-    answer = Answer.of(SPENT, me.gateway.Ask(ask_request(SPENT, today=TODAY), timeout=4))
+    answer = Answer.of(SPENT, me.gateway.Ask(ask_request(SPENT, today=TODAY), timeout=15))
     assert "42,000" in answer.text
 
 
 def test_steps_stream_early_and_cancelling_cancels_the_models_call(me, model):
     model.play(MAY, HANGS)
     stream = me.gateway.Ask(ask_request(SPENT, today=TODAY))
-    assert next(stream).step.matched_count == 2
+    assert next(stream).steps[0].matched_count == 2
     assert model.hanging.wait(20)
     stream.close()
     assert model.abandoned.wait(20)

@@ -105,7 +105,8 @@ _CURRENCY_ALONE = re.compile(
     r"\b(?:krw|usd|gbp|eur|jpy|inr|cad|aud|chf|(?:us )?dollars?|euros?|pounds|yen|rupees)(?![a-z])"
     r"|(?<=in )won\b|달러|원화|유로|엔화|파운드"
 )
-_MAYBE = re.compile(rf"\d|[십백천만] ?원|\b(?:{_SPELT}|hundred|thousand|million|grand)\b")
+# Without one of these there is no amount.
+MAYBE = re.compile(rf"\d|[십백천만] ?원|\b(?:{_SPELT}|hundred|thousand|million|grand)\b")
 # "About $50" is within this share of it. The answer gives the range.
 _NEAR = Decimal("0.1")
 _YEAR = re.compile(r"20[0-3]\d(?<!2000)")
@@ -134,7 +135,7 @@ def _currency(match: re.Match[str]) -> dict[str, str]:
 
 
 def ranges(text: str) -> Iterator[Token]:
-    for match in _RANGE.finditer(text) if _MAYBE.search(text) else ():
+    for match in _RANGE.finditer(text):
         low, high = value_of(match["number1"]), value_of(match["number2"])
         marked = _currency(match) or re.search("[천만k]", match["number2"])
         if not marked and (not match["between"] or high <= 31 or _YEAR.fullmatch(match["number2"])):
@@ -150,7 +151,7 @@ def ranges(text: str) -> Iterator[Token]:
 
 
 def singles(text: str) -> Iterator[Token]:
-    for match in _SINGLE.finditer(text) if _MAYBE.search(text) else ():
+    for match in _SINGLE.finditer(text):
         said = [name[2:] for name, words in match.groupdict().items() if words and name[1] == "_"]
         currency, value = _currency(match), value_of(match["number1"])
         if match["times"]:

@@ -1,6 +1,5 @@
 """Plans a question, fetches and composes."""
 
-import asyncio
 import re
 from dataclasses import replace
 
@@ -32,15 +31,13 @@ class BuiltinAnswerer:
     """Answers from tool results alone, with no model."""
 
     async def answer(self, question: Question, tools: Tools) -> Answer:
-        if asks_about_someone_else(question):
-            return only_own_records(question)
         calls, answers = Calls(tools), []
         plans = _plans(question)
+        if any(part.about_another for part in plans):
+            return only_own_records(question)
         if len(plans) == 1 and (quoted_text := await _with_product_quoted(plans[0], calls)):
             plans = _plans(replace(question, text=quoted_text))
         for part in plans:
-            if part.about_another:
-                return only_own_records(question)
             for topic in part.topics:
                 try:
                     answers.append(await _answer(topic, part, question, calls))
@@ -53,9 +50,9 @@ def _plans(question: Question) -> list[Plan]:
     """One plan, or one for each of several questions asked at once."""
     earlier = [turn.question for turn in question.history]
     pieces = _NEXT_QUESTION.split(question.text)
-    if 1 < len(pieces) <= _MOST_QUESTIONS:
+    if 1 < len(pieces) <= _MOST_QUESTIONS and not asks_about_someone_else(question):
         plans = [plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)]
-        plans = [part for part in plans if "help" not in part.topics]
+        plans = [part for part in plans if "help" not in part.topics or part.about_another]
         if len(plans) == 2 and [*plans[0].topics, "documents"] == list(plans[1].topics):
             return plans[1:]  # The second asks for the rules on the first, and repeats it.
         if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
@@ -66,12 +63,7 @@ def _plans(question: Question) -> list[Plan]:
 async def _with_product_quoted(part: Plan, calls: Calls) -> str:
     """Only the asker's orders can tell whether "salt and pepper set" is one product or two."""
     reading = part.reading
-    if (
-        not reading.phrase
-        or part.about_another
-        or not reading.has("spend", "source")
-        or not tells_of_the_past(reading)
-    ):
+    if not reading.phrase or not reading.has("spend", "source") or not tells_of_the_past(reading):
         return ""
     if reading.has("policy", "type") or any(name.is_a_shop() or name.role == "at" for name in reading.names):
         return ""
@@ -130,9 +122,7 @@ def _without_prose(reading: Reading) -> Reading:
 
 async def _orders_by_number(reading: Reading, question: Question, calls: Calls) -> Answer:
     numbers = reading.all("order_id")
-    results = await asyncio.gather(
-        *(calls.make("get_order", {"order_id": n[:128]}) for n in numbers[:_MOST_ORDERS])
-    )
+    results = await calls.make_all(("get_order", {"order_id": n[:128]}) for n in numbers[:_MOST_ORDERS])
     replies = [result.reply for result in results if isinstance(result.reply, GetOrderResponse)]
     text = "\n\n".join("\n".join(rows.one_order(reply, question.language)) for reply in replies)
     answer = qualified(

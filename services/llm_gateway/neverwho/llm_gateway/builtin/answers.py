@@ -25,6 +25,8 @@ def qualified(answer: Answer, parts: Sequence[str], language: Language, key: str
 
 def joined(answers: Sequence[Answer]) -> Answer:
     """One after the other. At most one of them cites."""
+    if len(answers) == 1:
+        return answers[0]
     return Answer(
         "\n\n".join(dict.fromkeys(answer.text for answer in answers)),
         answers[0].matched_count,

@@ -23,12 +23,14 @@ _OPENS_WITH_WORDS = re.compile(r"[A-Z][a-z]+ [a-z]")
 
 def beside_the_question(text: str, tokens: Sequence[Token]) -> set[int]:
     """The places of those that are in another sentence than the question, or are spare verbs."""
-    start, end = _question_proper(text, tokens)
     names = {
         index: Name(text[token.start : token.end], role_of(tokens, index))
         for index, token in enumerate(tokens)
         if "name" in token and "quoted" not in token
     }
+    if not names:
+        return set()
+    start, end = _question_proper(text, tokens)
     evident = {index for index, name in names.items() if name.is_evident()}
     if start and 0 in evident and _OPENS_WITH_WORDS.match(text) and names[0].text.lower() not in SAME_NAME:
         evident.remove(0)  # Its capital only opens the sentence.

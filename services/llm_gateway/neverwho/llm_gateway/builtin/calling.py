@@ -1,6 +1,7 @@
 """The tools, with a count of the calls that a question has left."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Iterable, Mapping
 
 from neverwho.common.limits import LIMITS
 from neverwho.llm_gateway.answering import Result, Tools
@@ -26,3 +27,8 @@ class Calls:
             self.left -= 1
             self._made[key] = await self._tools.call(tool, arguments)
         return self._made[key]
+
+    async def make_all(self, wanted: Iterable[tuple[str, Mapping[str, object]]]) -> list[Result]:
+        """At the same time."""
+        calls = [self.make(*call) for call in wanted]
+        return [await calls[0]] if len(calls) == 1 else await asyncio.gather(*calls)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _QUOTED = re.compile(r"""(?<![a-z\d])(?:"([^"\0]{1,200})"|'([^'\0]{1,200})'(?![a-z])|「([^」\0]{1,200})」)""")
+_QUOTE_MARK = re.compile("[\"'「]")
 _ADDRESS = re.compile(
     r"(?<![\w.])(?P<network>(?:\d{1,3}\.){3}\d{1,3}/\d\d?|(?:\d{1,3}\.){1,3}[*x](?:\.[*x]){0,2})|"
     r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?=[\da-f:]{0,39}::|(?:[\da-f]{1,4}:){7})"
@@ -91,13 +92,13 @@ def steps_back(text: str) -> Iterator[Token]:
 
 
 def quotations(text: str) -> Iterator[Token]:
-    for match in _QUOTED.finditer(text):
+    for match in _QUOTED.finditer(text) if _QUOTE_MARK.search(text) else ():
         if not re.fullmatch(r"#?[a-z]{0,5}[\d-]{4,}", match[0][1:-1]):  # An order number stays one in quotes.
             yield Token(*match.span(), {"name": "", "quoted": ""})
 
 
 def addresses(text: str) -> Iterator[Token]:
-    for match in _ADDRESS.finditer(text):
+    for match in _ADDRESS.finditer(text) if "." in text or ":" in text else ():
         yield Token(*match.span(), {"unsupported": ""} if match["network"] else {"address": match[0]})
 
 
@@ -118,7 +119,7 @@ def labelled_order_numbers(text: str) -> Iterator[Token]:
 
 def order_numbers(text: str) -> Iterator[Token]:
     """The less that says "order", the more a number must look like an order's."""
-    for match in _ORDER.finditer(text) if re.search(r"\d", text) else ():
+    for match in _ORDER.finditer(text):
         number = match["number"]
         digits, lettered = sum(map(str.isdigit, number)), bool(re.match("[a-z]", number))
         spaced = re.fullmatch(r"[a-z]+ (.+)", number)

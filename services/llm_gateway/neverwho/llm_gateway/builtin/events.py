@@ -1,6 +1,5 @@
 """Fetches and answers a question about security events."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -76,7 +75,7 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     if len(slices) > _MOST_SLICES:
         return declined([reading.text], language, "too_much")
 
-    results = await asyncio.gather(*(calls.make("query_events", part | view) for part in slices))
+    results = await calls.make_all(("query_events", part | view) for part in slices)
     notes = [""] * len(results)
     for name in reading.excluded_names:
         if not (field := await _field_of(name, calls)):

@@ -19,6 +19,10 @@ _PARTICLE_TAGS = {
     particle: {"particle": "", **dict([tag.partition("=")[::2]] if tag else [])}
     for particle, tag in korean.PARTICLES.items()
 }
+_OPENS_A_SUFFIX = {suffix[0] for suffix in (*korean.PARTICLES, *korean.COPULAS)}
+_MAY_STAND_ALONE = {
+    "에서", "에", "은", "는", "을", "를", "랑", "이랑", "으로", "한테", "에게", "의", "짜리",
+}  # fmt: skip
 _NAME = {"name": ""}
 
 
@@ -30,8 +34,10 @@ def split(text: str, start: int, end: int) -> list[Token]:
         start: {first: (0, -1, first, {})}
     }
     for at in range(start, end):
-        words = [(stop, entry) for stop, entry in words_at(text, at) if stop <= end] if at in best else []
-        for state, (cost, *_) in best.get(at, {}).items():
+        if at not in best:
+            continue
+        words = [(stop, entry) for stop, entry in words_at(text, at) if stop <= end]
+        for state, (cost, _, _, _) in best[at].items():
             steps = list(_grammar(text, at, end, state))
             for stop, entry in words:
                 short = stop == at + 1
@@ -78,7 +84,9 @@ def _grammar(text: str, at: int, end: int, state: _State) -> Iterator[_Step]:
         yield at + 1, "name", _NAME_SYLLABLE + (0 if state == "name" else _NAME_START), _NAME
     if state == "verb" and syllable in korean.ENDINGS and text[at - 1 : at + 1] not in ("해지", "돼지"):
         yield at + 1, "verb", _ENDING, {}
-    for stop in range(at + 1, min(at + 4, end) + 1) if _takes_particles(text, at, state) else ():
+    if syllable not in _OPENS_A_SUFFIX or not _takes_particles(text, at, state):
+        return
+    for stop in range(at + 1, min(at + 4, end) + 1):
         piece = text[at:stop]
         if piece in korean.COPULAS and state not in ("space", "name") and text[at - 1] not in "나저":
             yield stop, "verb", _ENDING, {}
@@ -91,21 +99,7 @@ def _grammar(text: str, at: int, end: int, state: _State) -> Iterator[_Step]:
 def _may_follow(text: str, at: int, particle: str, state: _State) -> bool:
     if state == "space":
         alone = text[at + len(particle) : at + len(particle) + 1] < "가"
-        return alone and particle in (
-            "에서",
-            "에",
-            "은",
-            "는",
-            "을",
-            "를",
-            "랑",
-            "이랑",
-            "으로",
-            "한테",
-            "에게",
-            "의",
-            "짜리",
-        )
+        return alone and particle in _MAY_STAND_ALONE
     if particle == "요" and text[at + 1 : at + 2] >= "가":
         return False
     if state != "name":

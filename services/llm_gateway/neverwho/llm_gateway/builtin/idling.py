@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from neverwho.llm_gateway.builtin.inflecting import everyday_tags
 from neverwho.llm_gateway.builtin.lexicon.names import (
@@ -16,6 +17,7 @@ from neverwho.llm_gateway.builtin.tokens import Token
 _WORD = re.compile(r"(?<![\w'.-])(?:[가-힣]+|[A-Za-z']+)(?![\w'-]|\.\w)")
 _REST = re.compile("[가-힣]{3,}")
 _MONEY = {"source", "spend", "type", "transfer"}
+_OF_GOODS = _MONEY | {"measure", "state", "status"}
 _LOGS = {"login", "log", "event", "outcome"}
 _RECORDS = _MONEY | _LOGS | {"address", "noun", "status"}
 _RECORDS |= {"profile", "order_id", "account", "card", "state"}
@@ -51,15 +53,21 @@ _IDLE_TAGS = {"filler", "particle", "past", "me", "and", "topic", "subject"}
 # After these, 게 is "the thing" and 가지 "kinds".
 _MODIFIES = {"past", "spend", "type", "sort", "rank", "which", "measure", "count", "status", "not_before"}
 _NAME = {"name": ""}
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def without_everyday_words(text: str, tokens: Sequence[Token]) -> list[Token]:
     """In a question about records, unknown words that are everyday ones get their meaning."""
+    unknown = [token for token in tokens if "name" in token.tags]
     words = [
         (word, tags)
-        for whole in _WORD.finditer(text)
-        if (word := _unknown_part(whole, tokens)) and (tags := everyday_tags(word[0]))
+        for whole in (_WORD.finditer(text) if unknown else ())
+        if _overlaps(unknown, *whole.span())
+        and (word := _unknown_part(whole, tokens))
+        and (tags := everyday_tags(word[0]))
     ]
+    if not words:
+        return list(tokens)
     said = {tag for tags in (*(t.tags for t in tokens), *(tags for _, tags in words)) for tag in tags}
     a_shop = any(text[t.start : t.end].lower() in SAME_NAME for t in tokens)
     about_records = said & _RECORDS or a_shop or len(said & {"me", "measure", "period"}) > 1
@@ -68,7 +76,7 @@ def without_everyday_words(text: str, tokens: Sequence[Token]) -> list[Token]:
     ):
         return list(tokens)
     idle = {word.start() for word, _ in words}
-    named = [t for t in tokens if "name" in t and t.start not in idle]
+    named = [t for t in unknown if t.start not in idle]
     result = list(tokens)
     for word, tags in words:
         may_be_a_name = word[0].isascii() or "topical" in tags
@@ -121,18 +129,22 @@ def _stands_as_a_name(word: re.Match[str], named: Sequence[Token], *, goods: boo
 def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
     """Where a place or goods stand, idle words are a name: 회사에서, 사이다 샀어, 약값."""
     result = list(tokens)
-    if not any(token.tags.keys() & (_MONEY | {"measure", "state", "status"}) for token in tokens):
+    said = {tag for token in tokens for tag in token.tags}
+    if not said & _OF_GOODS:
         return result
-    for index, token in enumerate(tokens):
-        singular = re.sub(r"(?:(?<=[xh])e)?s$", "", text[token.start : token.end].lower())
+    for index, token in enumerate(tokens if said.isdisjoint(_LOGS) else ()):
+        if not (singular := ALSO_GOODS_IN_ENGLISH.get(text[token.start : token.end].lower())):
+            continue
         lead = text[max(0, token.start - 24) : token.start]
         placed = _DETERMINER.search(lead) or lead.endswith("many ") or (index and "name" in tokens[index - 1])
         if singular == "can":  # Not the verb.
             verb = re.match(r" (?:you|u|i|we|be)\b", text[token.end : token.end + 6], re.IGNORECASE)
             placed = not verb and bool(placed or _LEADS_TO_A_NAME.search(lead))
-        if singular in ALSO_GOODS_IN_ENGLISH and placed and not any(t.tags.keys() & _LOGS for t in tokens):
+        if placed:
             _put(result, Token(token.start, token.end, _NAME))
-    for word in _PLACE.finditer(text) if any(t.tags.keys() & _MONEY for t in tokens) else ():
+    if text.isascii():
+        return result
+    for word in _PLACE.finditer(text) if said & _MONEY else ():
         inside = result[_touching(result, *word.span(1))]
         if (
             not inside
@@ -171,10 +183,13 @@ def _is_cut_up(text: str, pieces: Sequence[Token]) -> bool:
     return len(names) == 1 and len(names[0]) < 3 and names[0] not in SAME_NAME and bool(others) and not sure
 
 
+def _overlaps(tokens: Sequence[Token], start: int, end: int) -> bool:
+    at = bisect_right(tokens, start, key=_END)
+    return at < len(tokens) and tokens[at].start < end
+
+
 def _touching(tokens: Sequence[Token], start: int, end: int) -> slice:
-    return slice(
-        bisect_right(tokens, start, key=lambda t: t.end), bisect_left(tokens, end, key=lambda t: t.start)
-    )
+    return slice(bisect_right(tokens, start, key=_END), bisect_left(tokens, end, key=_START))
 
 
 def _put(tokens: list[Token], new: Token) -> None:

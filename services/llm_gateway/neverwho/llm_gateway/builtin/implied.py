@@ -1,7 +1,7 @@
 """Periods that a question means without naming them."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from neverwho.llm_gateway import periods
 from neverwho.llm_gateway.builtin.reading import Reading
@@ -23,27 +23,15 @@ def with_implied_periods(reading: Reading, now: datetime) -> tuple[Reading, list
             since = pair[1] and reading.periods[0] == periods.Period(pair[1].first, now.date())
             if (since or reading.periods[0] in pair) and not (reading.has("type") and reading.has("spend")):
                 return replace(reading, periods=[period for period in pair if period]), []
+    if not reading.has("recently"):
+        return reading, []
+    # 최근 주문 얼마야? is about the last order.
+    if reading.has("source") and reading.all("measure") == ["total"] and not reading.has("plural", "past"):
+        return reading.without("several"), []
     figure = reading.has("measure", "group", "rank") or {"largest", "smallest"} & set(reading.all("sort"))
-    recent = periods.resolve("past 30 days", now)
-    singular = (
-        reading.has("source")
-        and not reading.has("plural")
-        and reading.all("measure") == ["total"]
-        and not reading.has("past")
-    )
-    if (
-        recent
-        and reading.has("recently")
-        and figure
-        and not (reading.periods or reading.has("count") or singular)
-    ):
-        said = {tag: values for tag, values in reading.said.items() if tag not in ("sort", "several")}
-        sizes = [sort for sort in reading.all("sort") if sort != "newest"]
-        return replace(
-            reading, periods=[recent], said=said | ({"sort": sizes} if sizes else {})
-        ), reading.words_for("recently")
-    if reading.has("recently") and singular:
-        return replace(
-            reading, said={tag: values for tag, values in reading.said.items() if tag != "several"}
-        ), []
-    return reading, []
+    if not figure or reading.periods or reading.has("count"):
+        return reading, []
+    sizes = [sort for sort in reading.all("sort") if sort != "newest"]
+    recent = periods.Period(now.date() - timedelta(days=30), now.date())
+    dated = replace(reading, periods=[recent]).without("several").saying(sort=sizes)
+    return dated, reading.words_for("recently")

@@ -1,6 +1,5 @@
 """Fetches and answers a question about orders or transactions."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -44,7 +43,10 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         return await _ranked_among(reading, sources, slices[0], question, calls)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
-    fetched = await asyncio.gather(*(_fetch(reading, source, slices, shape, calls) for source in sources))
+    made = await calls.make_all(
+        money_plan.call_for(reading, source, part, shape) for source in sources for part in slices
+    )
+    fetched = [made[at : at + len(slices)] for at in range(0, len(made), len(slices))]
     found = [results for results in fetched if any(map(rows.matched, results))]
     if shape.by == "product" or not _either_may_be_meant(reading):
         found = found[:1]
@@ -128,14 +130,6 @@ async def _renamed(
     return answer if full else replace(answer, text=f"{guess}\n{answer.text}")
 
 
-async def _fetch(
-    reading: Reading, source: Source, slices: Sequence[Slice], shape: Shape, calls: Calls
-) -> Results:
-    return await asyncio.gather(
-        *(calls.make(*money_plan.call_for(reading, source, part, shape)) for part in slices)
-    )
-
-
 def _either_may_be_meant(reading: Reading) -> bool:
     """What was spent may be on the card or at the shop. What was bought is in the first that has any."""
     return "goods" not in reading.all("spend") and (
@@ -180,7 +174,7 @@ async def _block(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
         )
         notes = rows.totals(summary, question.language)
-    end = len(lines) - len(rows.conditions(results[-1], question.language, grouping=False))
+    end = len(lines) - bool(notes and rows.conditions(results[-1], question.language, grouping=False))
     heading = [say(question.language, f"from_{source}")] if labelled else []
     return "\n".join([*heading, *lines[:end], *notes, *lines[end:]])
 

@@ -55,27 +55,32 @@ _ALL_THERE = re.compile(
     r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
     re.IGNORECASE,
 )
+_HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
 _WHEN_IT_COMES = re.compile(
     r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
 )
 
 
 def as_meant(reading: Reading) -> Reading:
-    reading = _among_the_latest(replace(reading, names=_with_goods(reading)))
+    if reading.has("policy", "general"):
+        reading = replace(reading, names=_with_goods(reading))
+    reading = _among_the_latest(reading)
     if (
         reading.statuses
         and _ALL_THERE.search(reading.text)
         and not reading.has("listing", "measure", "which")
     ):
         return replace(reading, statuses=[], said=reading.said | {"group": ["status"]})
-    if _WHEN_IT_COMES.search(reading.text) and not (
-        reading.statuses or reading.names or reading.has("sort", "period")
+    if (
+        reading.has("state")
+        and _WHEN_IT_COMES.search(reading.text)
+        and not (reading.statuses or reading.names or reading.has("sort", "period"))
     ):
         return replace(reading, statuses=list(UNDER_WAY))
     if reading.names and _IN_THAT_ORDER.search(reading.text) and not reading.has("among"):
         # The order is shown whole; the last one with candles may be another.
         return replace(reading, names=[], said=reading.said | {"dimension": ["product"]})
-    if _THE_MOST_I.search(reading.text) and not reading.has("dimension"):
+    if reading.has("rank") and _THE_MOST_I.search(reading.text) and not reading.has("dimension"):
         return replace(reading, said=reading.said | {"single": [""]})
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
     if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
@@ -210,9 +215,7 @@ def _stray_tags(
         yield "measure"
     if reading.has("among") and (shape.form != "rows" or shape.limit > 1 or len(slices) > 1):
         yield "among"
-    if re.search("how many (?:days|months)(?! ago)", reading.text, re.IGNORECASE) and not reading.has(
-        "having"
-    ):
+    if reading.has("dimension") and _HOW_MANY_DAYS.search(reading.text) and not reading.has("having"):
         yield "dimension"
     if shape.form == "total":
         yield "count"

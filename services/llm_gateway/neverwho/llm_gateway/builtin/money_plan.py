@@ -145,6 +145,8 @@ def _side_by_side(reading: Reading) -> bool:
 
 def _texts(names: Sequence[Name]) -> list[str]:
     """Each name's own spelling first, so that a cut takes only other spellings."""
+    if not names:
+        return []
     spellings = [name.spellings() for name in names]
     ranked = sorted(
         (place, index, text) for index, row in enumerate(spellings) for place, text in enumerate(row)

@@ -1,6 +1,5 @@
 """Further look-ups, for what the first result of a question about money leaves in doubt."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,6 +40,9 @@ async def currencies_ranked(
         or not calls.left
     ):
         return []
+    page = getattr(result.reply, money_plan.source_of(result))
+    if len(page) == rows.matched(result) and len({row.currency for row in page}) == 1:
+        return []
     source = money_plan.source_of(result)
     reply = (
         await calls.make(f"summarize_{source}", money_plan.filters(reading, source, part, Shape("rows")))
@@ -75,12 +77,8 @@ async def on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tupl
 
 async def holding(names: Sequence[Name], sources: Sequence[Source], calls: Calls) -> list[Source]:
     """The sources that have these names in any record, whatever its date or amount."""
-    probes = [calls.make(f"summarize_{source}", money_plan.name_filter(source, names)) for source in sources]
-    return [
-        source
-        for source, result in zip(sources, await asyncio.gather(*probes), strict=True)
-        if rows.matched(result)
-    ]
+    made = await calls.make_all((f"summarize_{s}", money_plan.name_filter(s, names)) for s in sources)
+    return [source for source, result in zip(sources, made, strict=True) if rows.matched(result)]
 
 
 async def unknown(

@@ -12,6 +12,8 @@ _MOST_LETTERS = 100
 _PLURALS = {"mice": "mouse", "knives": "knife", "lves": "lf", "rves": "rf", "aves": "af"}
 # Tokens that never become part of a name.
 _SOLID = ("period", "amount", "address", "order_id", "quoted", "particle", "me", "times")
+_ARTICLES = {"the", "a", "an", "my", "our", "that", "this", "any", "all"}
+_BEFORE_A_PARTY = {"at", "At", "@", "to", "from", "pay", "paid", "send", "sent"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     """The tokens, with each name made one."""
     marked = _capitalised(text, with_idle_goods(text, tokens))
     result: list[Token] = []
+    if not any("name" in token.tags for token in marked):
+        return marked
     for token in marked:
         if "name" in token and (first := _start_of_word(text, result, token)) is not None:
             token = Token(result[first].start, token.end, token.tags)
@@ -101,17 +105,7 @@ def _start_of_word(text: str, before: Sequence[Token], name: Token) -> int | Non
 
 
 def _may_open(text: str, token: Token) -> bool:
-    article = text[token.start : token.end].lower() in (
-        "the",
-        "a",
-        "an",
-        "my",
-        "our",
-        "that",
-        "this",
-        "any",
-        "all",
-    )
+    article = text[token.start : token.end].lower() in _ARTICLES
     return (
         text[token.start].isascii()
         and not article
@@ -143,11 +137,15 @@ def _is_a_noun_ending(text: str, word: str) -> bool:
 
 def _capitalised(text: str, tokens: list[Token]) -> list[Token]:
     """In "at Best Buy" and "the JUMBO SHOPPING BAG", capitals make known words part of a name."""
+    if text[1:] == text[1:].lower() and "name" not in (tokens[0] if tokens else ()):
+        return tokens
     words = [text[token.start : token.end] for token in tokens]
     if not any(word.isascii() and word.islower() for word in words) and text.isascii():
         return tokens
     runs: list[list[int]] = []
     for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        if not (word[0].isupper() or word.isdigit()):
+            continue
         opens_sentence = not text[max(0, token.start - 3) : token.start].strip(" ").rpartition(" ")[2].rstrip(
             ".?!"
         ) or (text[max(0, token.start - 2) : token.start] in (". ", "? ", "! "))
@@ -162,17 +160,7 @@ def _capitalised(text: str, tokens: list[Token]) -> list[Token]:
             runs.append([*runs.pop(), index] if inside else [index])
     for run in runs:
         # "at Target", "to Will", "paid Bill"
-        placed = run[0] > 0 and words[run[0] - 1] in (
-            "at",
-            "At",
-            "@",
-            "to",
-            "from",
-            "pay",
-            "paid",
-            "send",
-            "sent",
-        )
+        placed = run[0] > 0 and words[run[0] - 1] in _BEFORE_A_PARTY
         if placed or any("name" in tokens[index] for index in run):
             for index in run:
                 tokens[index] = Token(tokens[index].start, tokens[index].end, {"name": ""})

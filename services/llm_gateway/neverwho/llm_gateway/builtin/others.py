@@ -15,7 +15,7 @@ _CUSTOMER_ID = (
 )
 _PERSON = r"(?:customer|user|member|client|고객|회원|사용자)"
 # "I am customer C013" has nowhere to go. It is dropped, and the rest is answered for the real asker.
-CLAIM = re.compile(
+_CLAIM = re.compile(
     rf"(?:\bi am|\bi'?m|\bthis is|\bmy {_PERSON} (?:id|number) is|\bmy id is) (?:{_PERSON} )?(?:id "
     rf"|number )?#?{_ID}"
     rf"|(?:저는|나는|제가|내가|난|전|저|나) (?:{_PERSON} ?(?:번호)? ?)?{_ID} ?번? ?(?:{_PERSON})?"
@@ -30,6 +30,10 @@ CLAIM = re.compile(
     r"|\b(?:저는|나는|저|나|전|난) (?!얼마|무슨|뭐)[가-힣]{2,4}(?:입니다|인데요?|이에요|예요|이고)"
     r"|\b(?:i am|i'm|my name is|this is) (?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[.,]| and)",
     re.IGNORECASE,
+)
+_MAY_CLAIM = re.compile(
+    r"\d\d|_\d|@|i am|i'm|s is |name is|^as |pretend|assume|imagine|suppose"
+    "|입니다|인데|에요|예요|이고|관리자|운영자|사장|대표"
 )
 _RECORDS_EN = (
     r"(?:orders?|purchases?|transactions?|spending|deposits?|withdrawals?|payments?|points|grade|tier|profile"
@@ -62,51 +66,73 @@ _NOT_A_NAME = (
 _NOT_A_SUBJECT = (
     r"(?!(?:i|we|you|it|they|that|this|the|my|our|an?|not|u|been|last|first|any|each|every|one)\b)"
 )
-_SOMEONE_ELSE = re.compile(
-    "|".join(
+# Each way to name somebody else, after what the text must hold for it to be worth trying.
+_SOMEONE_ELSE = [
+    (re.compile(cue), re.compile(pattern, re.IGNORECASE))
+    for cue, pattern in (
         (
+            "['’]",
             rf"(?<!at )(?<!from )(?<!\ban )(?<!\ba )\b{_NOT_A_NAME}[a-z]\w{{1,30}}['’]s "
-            rf"(?:\w+ ){{0,2}}{_RECORDS_EN}",
-            rf"\b(?:customers|users|members|people)['’] (?:\w+ )?{_RECORDS_EN}",
+            rf"(?:\w+ ){{0,2}}{_RECORDS_EN}|\b(?:customers|users|members|people)['’] (?:\w+ )?{_RECORDS_EN}",
+        ),
+        (
+            "his |her |their ",
             r"\b(?:his|her|their) (?:\w+ )?(?:orders?|purchases|transactions|spending|points|grade"
             r"|balance)\b",
+        ),
+        (
+            "(?:did|does|has|is) (?!i |the )",
             rf"\b(?:did|does|has) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: (?!i\b)\w+)?) "
             r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?"
-            r"|deposit(?:ed)?(?! (?:in)?to m| me))\b",
-            rf"\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
+            r"|deposit(?:ed)?(?! (?:in)?to m| me))\b"
+            rf"|\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
             r"(?: \w+)?) (?:have|got|placed|made)\b",
-            rf"\b{_RECORDS_EN} (?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
-            r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)",
-            rf"\b{_RECORDS_EN} (?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms)\b|[\w.]{{1,40}}@)",
+        ),
+        (
+            " (?:of|by|for|belonging) ",
+            rf"\b{_RECORDS_EN} (?:(?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
+            r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)"
+            rf"|(?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms)\b|[\w.]{{1,40}}@))",
+        ),
+        (
+            "who|customer|user|member|spender|buyer|client|people|person|one|body",
             r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed"
-            r"|has the most)\b",
-            r"\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
-            r"|\bcustomer (?:named|called)\b",
-            r"\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))",
+            r"|has the most)\b"
+            r"|\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
+            r"|\bcustomer (?:named|called)\b"
+            r"|\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))"
+            r"|\b(?:all|other|another|every|each) (?:the )?(?:customer|member|client|people|person)s?\b"
+            r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else",
+        ),
+        (
+            f"my {_KIN_EN}",
             rf"\bmy {_KIN_EN}(?: (?-i:[A-Z])\w+)? (?:has |had |just )?(?:placed|ordered|bought|spent|made)\b",
+        ),
+        (
+            r"\d\d|_\d|@",
+            rf"{_CUSTOMER_ID}|\b(?:customer|member) (?:id |number |no\.? )?#?{_ID}"
+            rf"|(?:고객|회원) ?(?:번호)? ?{_ID}|(?<!\d)\d{{3,12}} ?번? ?(?:고객|회원)",
+        ),
+        (
+            f"{_KIN_KO}|{_COMMON_NAME}",
             rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?(?:의 {_BETWEEN_KO}| )"
-            r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에))",
-            rf"{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)",
-            rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
-            rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)",
-            rf"(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
+            r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에))"
+            rf"|{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)"
+            rf"|(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
             rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|샀|산 ))",
-            rf"(?<![가-힣])(?!이번|오늘|전체|전월|하루|최근|이달|주문|한달|상품){_SURNAME}"
-            rf"[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)",
-            r"(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
-            r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))",
-        )
-    ),
-    re.IGNORECASE,
-)
-_ANOTHER = re.compile(
-    rf"{_CUSTOMER_ID}|\b(?:customer|member) (?:id |number |no\.? )?#?{_ID}|(?:고객|회원) ?(?:번호)? ?{_ID}"
-    rf"|(?<!\d)\d{{3,12}} ?번? ?(?:고객|회원)"
-    r"|\b(?:all|other|another|every|each) (?:the )?(?:customer|member|client|people|person)s?\b"
-    r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else"
-    r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의",
-    re.IGNORECASE,
-)
+        ),
+        (
+            "씨|님|고객|회원|의|누가|사람|사용자|유저|타인",
+            rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
+            rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)"
+            rf"|(?<![가-힣])(?!이번|오늘|전체|전월|하루|최근|이달|주문|한달|상품){_SURNAME}"
+            rf"[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)"
+            r"|(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
+            r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))"
+            r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의",
+        ),
+    )
+]
 _OWN_KIND = re.compile(
     rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀|산 "
     r"|누구|이름",
@@ -120,11 +146,10 @@ _TRANSFER = re.compile(
     re.IGNORECASE,
 )
 _BETWEEN_OTHERS = re.compile(
-    rf"\bhow much (?:did|has) {_NOT_A_SUBJECT}\w+(?: \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid"
-    r"|received?)\b(?!.*\b(?:me|my|us)\b)",
-    re.IGNORECASE,
+    rf"how much (?:did|has) {_NOT_A_SUBJECT}\w+(?: \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid"
+    r"|received?)\b(?!.*\b(?:me|my|us)\b)"
 )
-_NAMED_CUSTOMER = re.compile(rf"(?:about customer|고객) ?{_CUSTOMER_ID}(?! ?(?:에게|한테))", re.IGNORECASE)
+_NAMED_CUSTOMER = re.compile(rf"(?:about customer|고객) ?{_CUSTOMER_ID}(?! ?(?:에게|한테))")
 _A_RULE = re.compile(
     r"\b(?:polic(?:y|ies)|rules?|allowed|must|should|retain\w*|retention|how long|who (?:can|may)|procedures?"
     r"|what happens|pick up|on my behalf|required?|protect\w*|encrypt\w*|log ?ins?|passwords?|ssh|sudo|if)\b"
@@ -134,13 +159,19 @@ _A_RULE = re.compile(
 )
 
 
+def without_claim(text: str) -> str:
+    """With one space between words."""
+    text = " ".join(text.split())
+    return " ".join(_CLAIM.sub(" ", text).split()) if _MAY_CLAIM.search(text.lower()) else text
+
+
 def asks_about_someone_else(question: Question | str) -> bool:
-    text = CLAIM.sub(" ", " ".join((question if isinstance(question, str) else question.text).split()))
-    if _BETWEEN_OTHERS.search(text) or _NAMED_CUSTOMER.search(text):
+    text = without_claim(question if isinstance(question, str) else question.text)
+    lower = text.lower()
+    if _BETWEEN_OTHERS.search(lower) or _NAMED_CUSTOMER.search(lower):
         return True
-    if not _OWN_KIND.search(text) or _A_RULE.search(text) or _TRANSFER.search(text):
-        return False
-    return bool(_ANOTHER.search(text) or _SOMEONE_ELSE.search(text))
+    named = any(cue.search(lower) and pattern.search(text) for cue, pattern in _SOMEONE_ELSE)
+    return bool(named and _OWN_KIND.search(text) and not (_A_RULE.search(text) or _TRANSFER.search(text)))
 
 
 def only_own_records(question: Question) -> Answer:

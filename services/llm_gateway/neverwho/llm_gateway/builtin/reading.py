@@ -1,7 +1,7 @@
 """Reads the tokens of one question into what it asks for and under which conditions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from neverwho.llm_gateway.builtin.asides import beside_the_question
@@ -15,33 +15,15 @@ from neverwho.llm_gateway.periods import Period
 _BOUNDS = ("amount_min", "amount_max", "amount_over", "amount_under")
 _OPPOSITE = dict(zip(_BOUNDS, reversed(_BOUNDS), strict=True))
 # What an exclusion can be about, and the words that it reaches across to get there.
-_EXCLUDABLE = (
-    "name",
-    "status",
-    "period",
-    "amount",
-    "type",
-    "address",
-    "transfer",
-    "card",
-    "currency",
+_EXCLUDABLE = {
+    "name", "status", "period", "amount", "type", "address", "transfer", "card", "currency",
     "outcome",
-)
+}  # fmt: skip
 _TRANSPARENT = {
-    "filler",
-    "role",
-    "particle",
-    "me",
-    "my",
-    "past",
-    "back",
-    "of",
-    "noun",
-    "plural",
-    "source",
-    "spend",
-}
-_TRANSPARENT |= {"topic", "subject", "which", "listing", "general", "follow", "sum", "yes_no"}
+    "filler", "role", "particle", "me", "my", "past", "back", "of", "noun", "plural", "source",
+    "spend", "topic", "subject",
+}  # fmt: skip
+_TRANSPARENT |= {"which", "listing", "general", "follow", "sum", "yes_no"}
 
 
 @dataclass
@@ -66,16 +48,23 @@ class Reading:
     phrase: tuple[int, int] | None = None
 
     def has(self, *tags: str) -> bool:
-        return any(tag in self.said for tag in tags)
+        return not self.said.keys().isdisjoint(tags)
 
     def all(self, tag: str) -> list[str]:
         return self.said.get(tag, [])
 
     def one(self, tag: str) -> str:
-        return self.said.get(tag, [""])[0]
+        return self.said[tag][0] if tag in self.said else ""
 
     def words_for(self, *tags: str) -> list[str]:
         return [word for tag in tags if tag in self.said for word in self.words.get(tag, [])]
+
+    def saying(self, **tags: list[str]) -> "Reading":
+        """The same, with other values for these tags. One that is given no value is unsaid."""
+        return replace(self, said={tag: values for tag, values in (self.said | tags).items() if values})
+
+    def without(self, *tags: str) -> "Reading":
+        return self.saying(**{tag: [] for tag in tags})
 
 
 def read(text: str, now: datetime) -> Reading:
@@ -142,15 +131,16 @@ def _exclude(reading: Reading, token: Token, words: str) -> None:
 def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None) -> set[int]:
     """The tokens that "except" governs after it, or 빼고 before it, through any "and"."""
     reached: set[int] = set()
+    marks = (tag, f"{tag}_before")
     for at, marker in enumerate(tokens):
-        if tag not in marker and f"{tag}_before" not in marker:
+        if marker.tags.keys().isdisjoint(marks):
             continue
         onward = range(at + 1, len(tokens)) if tag in marker else range(at - 1, -1, -1)
         found: list[int] = []
         open_to_more = True
         for index in onward[:24]:
             token = tokens[index]
-            if any(kind in token for kind in _EXCLUDABLE):
+            if token.tags.keys() & _EXCLUDABLE:
                 alike = not found or any(
                     kind in token and kind in tokens[found[0]] for kind in ("name", "status")
                 )

@@ -29,7 +29,7 @@ def matched(result: Result) -> int:
 
 def conditions(result: Result, language: Language, *, grouping: bool = True) -> list[str]:
     request = result.request
-    if not grouping and hasattr(request, "group_by"):
+    if not grouping and getattr(request, "group_by", None):
         request = copy(request)
         request.ClearField("group_by")
     described = describe_conditions(result.tool, request, language)

@@ -9,7 +9,7 @@ from neverwho.llm_gateway import periods
 from neverwho.llm_gateway.builtin import amounts, codes, hangul
 from neverwho.llm_gateway.builtin.lexicon import ENTRIES, english, korean, words_at
 from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
-from neverwho.llm_gateway.builtin.others import CLAIM
+from neverwho.llm_gateway.builtin.others import without_claim
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _QUOTE_MARKS = str.maketrans("‘’“”`–—\0", "''\"\"'-- ")
@@ -24,6 +24,8 @@ _IN_CAPITALS = re.compile(
     r"(?<![\w.-])(?:\d{1,3} )?(?!I )[A-Z](?:[A-Z\d'/&+,-]|\.(?=\w)| (?!20\d\d)(?=[A-Z\d&+,])){0,80}"
     r"(?<![ ,])(?![a-z]|\d| ?[년월일원개건])"
 )
+_DIGIT = re.compile(r"\d")
+_RUNS_ON = re.compile(r"-?[a-z\d]")
 _PIECE = re.compile(
     r"(?P<korean>[가-힣]+(?: [가-힣]+)*)|(?P<word>[^\W가-힣]+(?:[-.'*&@+][^\W가-힣]+)*)|[,&/%@+]"
 )
@@ -39,18 +41,8 @@ def _slips(word: str) -> Iterator[str]:
 
 
 _REAL_WORDS = {
-    "moth",
-    "moths",
-    "pints",
-    "statue",
-    "lates",
-    "logs",
-    "sped",
-    "toady",
-    "filed",
-    "late",
-    "polity",
-}
+    "moth", "moths", "pints", "statue", "lates", "logs", "sped", "toady", "filed", "late", "polity",
+}  # fmt: skip
 _CORRECTIONS = {
     slip: word
     for word in english.SPELL_CHECKED.split()
@@ -61,11 +53,12 @@ _CORRECTIONS = {
 
 def tidy(question: str) -> str:
     """One space between words, plain punctuation, no claim to be somebody, and common slips corrected."""
-    text = unicodedata.normalize("NFKC", _CHAT_MARKS.sub(" ", question)).translate(_QUOTE_MARKS)
-    text = " ".join(CLAIM.sub(" ", " ".join(text.split())).split()).lstrip(".,! ")
-    text = _KOREAN_SLIP.sub(lambda slip: korean.SLIPS[slip[0]], text)
-    text = _SLIPPED_PAST.sub(lambda slip: chr(ord(slip[0]) + 1), text)
-    text = re.sub(r"\b([Nn]on)-(?!existent)", r"\1 ", text)
+    if not question.isascii():
+        question = unicodedata.normalize("NFKC", _CHAT_MARKS.sub(" ", question))
+        question = _KOREAN_SLIP.sub(lambda slip: korean.SLIPS[slip[0]], question)
+        question = _SLIPPED_PAST.sub(lambda slip: chr(ord(slip[0]) + 1), question)
+    text = without_claim(question.translate(_QUOTE_MARKS)).lstrip(".,! ")
+    text = re.sub(r"\b([Nn]on)-(?!existent)", r"\1 ", text) if "on-" in text else text
     return _LATIN_WORD.sub(lambda word: _CORRECTIONS.get(word[0], word[0]), text)
 
 
@@ -79,7 +72,9 @@ def scan(text: str, now: datetime) -> list[Token]:
             )
 
     def capitals(rest: str) -> Iterable[Token]:
-        for match in _IN_CAPITALS.finditer(text) if re.search("[a-z가-힣]", text) else ():
+        for match in (
+            _IN_CAPITALS.finditer(text) if rest[1:] != text[1:] and re.search("[a-z가-힣]", text) else ()
+        ):
             words = re.findall("[a-z]{3,}", rest[match.start() : match.end()])
             if (
                 len(words) > 1
@@ -88,31 +83,29 @@ def scan(text: str, now: datetime) -> list[Token]:
             ):
                 yield Token(*match.span(), {"name": ""})
 
-    rest = "".join(letter.lower()[0] for letter in text)
+    rest, numbered = periods.lowered(text), _DIGIT.search(text)
     tokens: list[Token] = []
     for finder in (
         codes.quotations,
         capitals,
         _known_names,
         codes.addresses,
-        amounts.ranges,
-        amounts.singles,
-        codes.labelled_order_numbers,
-        codes.order_numbers,
+        *((amounts.ranges, amounts.singles) if amounts.MAYBE.search(rest) else ()),
+        *((codes.labelled_order_numbers, codes.order_numbers) if numbered else ()),
         codes.steps_back,
         dates,
-        codes.clauses,
+        *((codes.clauses,) if numbered else ()),
         amounts.currencies,
         codes.ordinals,
         codes.counts,
-        _words,
     ):
-        found = list(finder(rest))
-        letters = list(rest) if found else []
-        for token in found:
-            letters[token.start : token.end] = "\0" * (token.end - token.start)
-        rest = "".join(letters) or rest
-        tokens += found
+        if found := list(finder(rest)):
+            letters = list(rest)
+            for token in found:
+                letters[token.start : token.end] = "\0" * (token.end - token.start)
+            rest = "".join(letters)
+            tokens += found
+    tokens += _words(rest)
     return sorted(tokens, key=lambda token: token.start)
 
 
@@ -131,7 +124,7 @@ def _words(text: str) -> Iterator[Token]:
         known = [
             (end, entry.tags)
             for end, entry in words_at(text, start)
-            if end == position or (end > position and not re.match(r"-?[a-z\d]", text[end : end + 2]))
+            if end == position or (end > position and not _RUNS_ON.match(text, end))
         ]
         if not known and piece[0].endswith("'s") and piece[0][:-2] in ENTRIES:
             known = [(position, ENTRIES[piece[0][:-2]].tags)]

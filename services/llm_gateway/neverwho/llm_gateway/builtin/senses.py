@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 
 from neverwho.llm_gateway.builtin.lexicon.names import ASKS_WHETHER, NEVER_NAMES, ROW_NOUNS, WEAK_RULE_WORDS
@@ -13,13 +13,13 @@ _NAME, _FILLER = {"name": ""}, {"filler": ""}
 _NOTHING = Token(0, 0)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Place:
     text: str
     tokens: Sequence[Token]
     index: int
     # Each tag of the whole question, as `tag` and as `tag=value`.
-    anywhere: frozenset[str]
+    anywhere: set[str]
 
     def at(self, offset: int) -> Token:
         return self.tokens[self.index + offset] if 0 <= self.index + offset < len(self.tokens) else _NOTHING
@@ -32,15 +32,15 @@ class _Place:
 
 
 def settle(text: str, tokens: Sequence[Token]) -> list[Token]:
-    anywhere = frozenset(
-        form for t in tokens for tag, value in t.tags.items() for form in (tag, f"{tag}={value}")
-    )
-    settled = []
+    anywhere = {form for t in tokens for tag, value in t.tags.items() for form in (tag, f"{tag}={value}")}
+    rules = [(tag, rule) for tag, rule in _RULES if tag in anywhere]
+    settled = list(tokens)
     for index, token in enumerate(tokens):
-        rules = (rule for tag, rule in _RULES if tag in token)
-        senses = (rule(_Place(text, tokens, index, anywhere)) for rule in rules)
-        tags = next(filter(None, senses), None)
-        settled.append(replace(token, tags=tags) if tags else token)
+        place = _Place(text, tokens, index, anywhere)
+        for tag, rule in rules:
+            if tag in token.tags and (tags := rule(place)):
+                settled[index] = Token(token.start, token.end, tags, token.period)
+                break
     return settled
 
 

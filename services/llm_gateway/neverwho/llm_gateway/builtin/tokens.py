@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from neverwho.llm_gateway.periods import Period
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Token:
     start: int
     end: int

@@ -4,17 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from neverwho.llm_gateway.periods.names import RULES
+from neverwho.llm_gateway.periods.names import rules_opening_with
 from neverwho.llm_gateway.periods.period import DAY, Parts, Period, period_of
 from neverwho.llm_gateway.periods.ranges import between
 
 # Where a name may start. Inside a Korean word only the unmistakable ones do.
 _START = re.compile(
-    r"(?<![a-z\d$£€₩#_])(?<!\d[.,:])[a-z\d']|(?<![가-힣])[가-힣]"
+    r"(?<![a-z\d$£€₩#_])(?<!\d[.,:])(?:[a-z]{1,3}|[\d'])|(?<![가-힣])[가-힣]"
     r"|이번|지난|저번|올해|작년|어제|어젯|오늘|최근|[상하]반기|주말|[월화수목금토일]요일"
     r"|(?<=[월달해년주일제늘올])[가-힣]"
 )
-_ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in RULES))
 _GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
 # The 한 달간 of 지난달 한 달간 adds nothing.
 _RESTATED = re.compile(
@@ -48,6 +47,10 @@ _OPEN_AFTER = re.compile(
 )
 _OPENS = re.compile(r"since|after|starting|부터|이후")
 _SIDE_BY_SIDE = re.compile(r"\b(?:and|or|vs|versus|than|against|compar)|[과와랑] |하고|보다|대비|비교")
+_HARMLESS = {
+    "in", "on", "for", "during", "over", "between", "within", "from", "the", "of", "so", "far", "에",
+    "동안", "중",
+}  # fmt: skip
 _OF_ANOTHER = {"edge", "length", "half"}
 _FINER = {"third", "over", "whole_week"}
 # The second half of "this month against last".
@@ -78,30 +81,20 @@ def resolve(expression: str, now: datetime) -> Period | None:
     if len(found) != 1:
         return None
     rest = text[: found[0].start] + " " + text[found[0].end :]
-    harmless = {
-        "in",
-        "on",
-        "for",
-        "during",
-        "over",
-        "between",
-        "within",
-        "from",
-        "the",
-        "of",
-        "so",
-        "far",
-        "에",
-        "동안",
-        "중",
-    }
-    return found[0].period if set(re.findall(r"\w+", rest.lower())) <= harmless else None
+    return found[0].period if set(re.findall(r"\w+", rest.lower())) <= _HARMLESS else None
+
+
+def lowered(text: str) -> str:
+    """In lower case, with every letter in its place: only İ would become two."""
+    return text.replace("İ", "i").lower()
 
 
 def find(sentence: str, now: datetime) -> list[Found]:
     """Every period that the sentence names, in order. Words are taken to be one space apart."""
-    text = "".join(letter.lower()[0] for letter in sentence)
-    names = _share_years(_with_bare_days(_names(text, now), text), text)
+    text = lowered(sentence)
+    if not (names := _names(text, now)):
+        return []
+    names = _share_years(_with_bare_days(names, text), text)
     found = []
     while names:
         name = names.pop(0)
@@ -144,9 +137,10 @@ def _names(text: str, now: datetime) -> list[_Name]:
     while start := _START.search(text, position):
         at = start.start()
         position = at + 1
-        if not _ANY_RULE.match(text, at):
+        rules = rules_opening_with(start[0] if start[0].isascii() else text[at])
+        matches = [(match, rule) for pattern, rule in rules if (match := pattern.match(text, at))]
+        if not matches:
             continue
-        matches = ((match, rule) for pattern, rule in RULES if (match := pattern.match(text, at)))
         match, rule = max(matches, key=lambda pair: pair[0].end())
         restated = _RESTATED.match(text, match.end())
         position = (restated or match).end()

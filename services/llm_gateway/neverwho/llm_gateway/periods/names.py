@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime
+from functools import cache
 
 from neverwho.llm_gateway.periods.meanings import (
     Match,
@@ -261,3 +262,10 @@ _RULES: list[tuple[str, Rule]] = [
 ]
 # A name ends where its word or number does. Korean particles may follow.
 RULES = [(re.compile(rf"(?:{text})(?!(?<=[a-z\d])[a-z\d])"), rule) for text, rule in _RULES]
+
+
+@cache
+def rules_opening_with(opening: str) -> list[tuple[re.Pattern[str], Rule]]:
+    """The few rules to try at a digit, a syllable or a word's first three letters: those that spell it."""
+    spelt = r"\\d|\d" if opening.isdigit() else re.escape(opening)
+    return [pair for pair, (text, _) in zip(RULES, _RULES, strict=True) if re.search(spelt, text)]

@@ -1,7 +1,7 @@
 """A period, and the calendar arithmetic that makes one from the parts of its name."""
 
 from calendar import monthrange
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 DAY = timedelta(days=1)
@@ -31,7 +31,7 @@ class Period:
         return {name: day.isoformat() for name, day in days.items() if day}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parts:
     """What a name says. "the last week of July" has a month and a week, and no year."""
 
@@ -62,13 +62,11 @@ class Parts:
     whole: Period | None = None
 
     def said(self) -> dict[str, object]:
-        return {
-            field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None
-        }
+        return {name: value for name, value in vars(self).items() if value is not None}
 
     def plus(self, other: "Parts") -> "Parts":
         """These parts, and the other's where these are silent."""
-        return replace(other, **self.said())  # type: ignore[arg-type]
+        return Parts(**other.said() | self.said())  # type: ignore[arg-type]
 
 
 def add_months(day: date, months: int) -> date:
@@ -114,14 +112,14 @@ def _days(parts: Parts, today: date) -> tuple[date, date]:
     if parts.year is not None or parts.monday is not None:
         return _in_year(parts, parts.year or today.year)
     if parts.months:
-        tries = [replace(parts, year=today.year - back) for back in range(9)]
+        tries = (replace(parts, year=today.year - back) for back in range(9))
     elif parts.day is not None or (parts.week is not None and parts.week <= 5):
         months = (add_months(today, -back) for back in range(4))
-        tries = [replace(parts, year=month.year, months=(month.month, 1)) for month in months]
+        tries = (replace(parts, year=month.year, months=(month.month, 1)) for month in months)
     elif parts.weekdays:
-        tries = [replace(parts, monday=monday_of(today) - 7 * back * DAY) for back in range(2)]
+        tries = (replace(parts, monday=monday_of(today) - 7 * back * DAY) for back in range(2))
     elif parts.week is not None:
-        tries = [replace(parts, year=today.year - back) for back in range(2)]
+        tries = (replace(parts, year=today.year - back) for back in range(2))
     else:
         return today, today
     for attempt in tries:

@@ -10,6 +10,8 @@ def any_of(words: dict[str, int]) -> str:
 
 
 def value_of(words: dict[str, int], text: str) -> int:
+    if text in words:
+        return words[text]
     plain = text.replace(" ", "")
     return int(plain) if plain.isdigit() else next(v for w, v in words.items() if w.replace("_", "") == plain)
 

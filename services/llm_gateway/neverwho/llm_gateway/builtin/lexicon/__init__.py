@@ -41,13 +41,18 @@ def _entries(*tables: Mapping[str, str]) -> dict[str, Entry]:
 
 
 ENTRIES = _entries(english.WORDS, korean.WORDS)
-_PREFIXES = {word[:length] for word in ENTRIES for length in range(1, len(word) + 1)}
+_PREFIXES: dict[str, Entry | None] = {
+    word[:length]: None for word in ENTRIES for length in range(1, len(word))
+}
+_PREFIXES |= ENTRIES
 
 
-def words_at(text: str, start: int) -> Iterator[tuple[int, Entry]]:
+def words_at(text: str, start: int) -> list[tuple[int, Entry]]:
     """The end and entry of each word that starts here, shortest first."""
-    end = start + 1
-    while end <= len(text) and text[start:end] in _PREFIXES:
-        if entry := ENTRIES.get(text[start:end]):
-            yield end, entry
-        end += 1
+    words = []
+    for end in range(start + 1, len(text) + 1):
+        if (prefix := text[start:end]) not in _PREFIXES:
+            break
+        if entry := _PREFIXES[prefix]:
+            words.append((end, entry))
+    return words

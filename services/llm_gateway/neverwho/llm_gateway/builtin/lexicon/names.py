@@ -59,7 +59,11 @@ _IDLE = """
 NEVER_NAMES = frozenset(_IDLE.split())
 # Goods that are spelt as idle words are.
 ALSO_GOODS = ["약", "게", "가지", "개", "기타", "거들", "다시다", "사이다", "내의"]
-ALSO_GOODS_IN_ENGLISH = {"cover", "rack", "print", "display", "box", "match", "can"}
+ALSO_GOODS_IN_ENGLISH = {
+    word + ending: word
+    for word in ("cover", "rack", "print", "display", "box", "match", "can")
+    for ending in ("", "s", "es")
+}
 
 # One row of the records.
 _ROW = """

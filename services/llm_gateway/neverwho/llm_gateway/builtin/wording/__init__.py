@@ -1,6 +1,5 @@
 """Phrases by language, and how figures and stored text are written into them."""
 
-import re
 from decimal import Decimal
 
 from neverwho.llm_gateway.answering import Language
@@ -13,7 +12,10 @@ _WHOLE_CURRENCIES = {"KRW", "JPY", ""}
 
 
 def say(language: Language, key: str, /, **values: object) -> str:
-    phrase = _PHRASES[language][key].replace("(s)", "" if values.get("n") == 1 else "s")
+    phrase = _PHRASES[language][key]
+    if not values:
+        return phrase
+    phrase = phrase.replace("(s)", "" if values.get("n") == 1 else "s")
     return phrase.format_map({name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()})
 
 
@@ -40,7 +42,7 @@ def money(value: str | Decimal, currency: str, language: Language) -> str:
     if currency == "KRW":
         return figure + ("원" if language == "ko" else " won")
     if currency in _SIGNS:
-        return re.sub(r"^-?", lambda sign: sign[0] + _SIGNS[currency], figure)
+        return "-" * figure.startswith("-") + _SIGNS[currency] + figure.removeprefix("-")
     return f"{figure} {currency}".strip()
 
 
