@@ -1,11 +1,13 @@
 """Processes that outlive the command that started them, and ports for them."""
 
+import secrets
 import signal
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,10 @@ import psutil
 from neverwho.common.errors import SetupError
 
 _STOP_SECONDS = 30
+# A port is chosen well before its process binds it. The system could give one of its own range to any
+# socket meanwhile, or offer it twice, so these lie below that range and are taken in turn.
+_PORTS = range(20_000, 30_000)
+_turns = count(secrets.randbelow(len(_PORTS)))
 
 
 def _started(process: psutil.Process) -> float:
@@ -77,13 +83,16 @@ class Process(NamedTuple):
 
 def free_port(wanted: int = 0) -> int | None:
     """The wanted port on loopback, or any if it is zero. None if it is in use."""
+    if not wanted:
+        in_turn = (_PORTS[turn % len(_PORTS)] for turn in islice(_turns, len(_PORTS)))
+        return next(filter(free_port, in_turn), None)
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind(("127.0.0.1", wanted))
         except OSError:
             return None
-        return int(probe.getsockname()[1])
+        return wanted
 
 
 def any_port() -> int:
