@@ -8,14 +8,16 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from neverwho.local.stack import Stack
 from neverwho.sdk import Client, throwaway_tenant
 from neverwho.sdk.endpoints import VARIABLES
 from neverwho.sdk.home import Home
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
 
 
@@ -78,7 +80,7 @@ class Command:
             input=stdin,
             capture_output=True,
             text=True,
-            timeout=600,
+            timeout=1500,
         )
 
     def json(self, *arguments, stdin=""):

@@ -30,9 +30,8 @@ def test_isms_p(shared_data, cli, tenant):
 
 @pytest.mark.parametrize(("log", "failures"), [("OpenSSH_2k.log", 528), ("Linux_2k.log", 490)])
 def test_loghub(shared_data, cli, tenant, log, failures):
-    added = [
-        cli.json("load", "events", shared_data / "loghub" / log, "--everyone")["added"] for _ in range(2)
-    ]
+    load = ("load", "events", shared_data / "loghub" / log, "--everyone", "--year", 2025)
+    added = [cli.json(*load)["added"] for _ in range(2)]
     assert added[0] >= 2000
     assert added[1] == 0
     assert tenant.user("ann").call("query_events", {"event_type": "auth_failure"}).matched_count == failures

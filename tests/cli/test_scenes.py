@@ -1,7 +1,6 @@
 """What `neverwho demo` shows, through real sockets."""
 
-from datetime import datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 import pytest
 
@@ -10,7 +9,7 @@ from neverwho.demo import sample, scenes
 
 @pytest.fixture(scope="module")
 def company(module_tenant):
-    sample.load_sample(module_tenant, datetime.now(ZoneInfo(sample.TIME_ZONE)).date())
+    sample.load_sample(module_tenant, date(2026, 6, 30))
     return module_tenant
 
 

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from xml.etree import ElementTree
 
 import pytest
@@ -10,8 +9,9 @@ import pytest
 from neverwho.bench.timing import auc
 from neverwho.contract.checks import CASES
 from neverwho.local.processes import any_port
-from neverwho.v1.auth_pb2 import ListTenantsRequest
+from neverwho.v1.auth_pb2 import ListTenantsRequest, ListUsersRequest
 from tests.conftest import Command
+from tests.platform.traffic import eventually
 
 # Runs the command as if only the base and the `verify` extra were installed.
 WITHOUT_EXTRAS = """
@@ -87,13 +87,16 @@ def test_additions_that_are_not_hidden_fail_the_run(stack, tmp_path):
     assert (done.returncode, "got hidden text" in done.stdout) == (1, True), done.stdout
 
 
-def test_being_told_to_stop_deletes_the_tenants(tenants):
+def test_being_told_to_stop_deletes_the_tenants(stack, client, tenants):
+    def is_under_way():
+        new = set(tenants()) - set(before)
+        admins = (client.admin(stack.secrets.verifier_credential, name) for name in new)
+        return len(new) == 2 and any(list(one.directory.ListUsers(ListUsersRequest())) for one in admins)
+
     before = tenants()
     command = [sys.executable, "-m", "neverwho.cli", "verify", "-k", "twins.ask"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
-        while len(tenants()) < len(before) + 2 and run.poll() is None:
-            time.sleep(0.05)
-        time.sleep(1)  # Until the run has heard that its second tenant exists.
+        eventually(lambda: run.poll() is not None or is_under_way())
         run.terminate()
     assert (run.returncode, tenants()) == (130, before)
 

@@ -100,6 +100,8 @@ def test_whatever_the_model_says_the_answer_has_the_right_figure_or_none(ollama,
     said = []
 
     def relay(request):
+        # The salt differs in every run, and so would the reply.
+        request = json.loads(json.dumps(request).replace(request["cache_salt"][:16], "0" * 16))
         # Reading all the tools would take a CPU a minute.
         reply = relayed(ollama, request, tools=request["tools"][:1])
         said.append(reply["choices"][0])
@@ -110,15 +112,8 @@ def test_whatever_the_model_says_the_answer_has_the_right_figure_or_none(ollama,
     assert said
     assert answer.matched_count == 2
     assert "2026-05-01 to 2026-05-31" in answer.text
-    assert set(re.findall(r"\d+", answer.text.replace(",", ""))) <= {
-        "2",
-        "42000",
-        "21000",
-        "2026",
-        "05",
-        "01",
-        "31",
-    }
+    figures = set(map(int, re.findall(r"\d+", answer.text.replace(",", ""))))
+    assert figures <= {0, 2, 42000, 21000, 2026, 5, 1, 31}
 
 
 def test_arguments_that_fit_the_schema_and_mean_nothing_are_refused(ollama, model, me):

@@ -47,16 +47,14 @@ async def relayed(stack):
     relay = Relay(urlsplit(stack.owner_url).port)
     async with await asyncio.start_server(relay.accept, "127.0.0.1", 0) as server:
         url = f"postgresql://127.0.0.1:{server.sockets[0].getsockname()[1]}/neverwho"
-        database = await Database.open(
-            url, stack.secrets.database_secrets["orders"], "orders", "writer", patience=2
-        )
+        database = await Database.open(url, stack.secrets.database_secrets["orders"], "orders", "writer")
         yield relay, database
         await database.close()
         relay.hang_up()
 
 
 async def test_a_slow_statement_is_left_to_finish(relayed):
-    assert await relayed[1].fetch(NOBODY, "SELECT pg_sleep(4)")
+    assert await relayed[1].fetch(NOBODY, "SELECT pg_sleep(6)")
 
 
 async def test_after_a_failover_a_hanging_statement_fails_and_the_next_works(relayed):

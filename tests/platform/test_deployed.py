@@ -225,15 +225,29 @@ def test_certificates_and_their_authority_rotate_under_load_with_no_failed_call(
             )
 
 
+def wait_for_a_call(pod, rpc):
+    before = calls(pod, rpc)
+    eventually(lambda: calls(pod, rpc) > before)
+
+
 def test_a_rolling_update_fails_no_read(deployed, shop):
     node = deployed.node
-    old = [node.behind(name)[0] for name in NAMES.values()]
+    old = {name: node.behind(name)[0] for name in NAMES.values()}
+    # An old pod goes once every caller has found the new one, which `minReadySeconds` allows for.
+    found_by = {
+        "gateway": ["Ask"],
+        "orders": ["ListOrders", "GetOrder"],
+        "retrieval": ["Search"],
+        "auth": ["Exchange", "Issue"],
+    }
     with Traffic(shop.ask, shop.search, shop.sign_in_and_read, pause=0.002) as traffic:
-        new = [pod.wait_ready() for pod in [node.start(name) for name in NAMES.values()]]
-        for pod, rpc in zip(new, ("Exchange", "Search", "ListOrders", "Ask"), strict=True):
-            eventually(lambda pod=pod, rpc=rpc: calls(pod, rpc))
-        for pod in old:
-            node.delete(pod)
+        new = {name: node.start(name) for name in old}
+        for pod in new.values():
+            pod.wait_ready()
+        for name, rpcs in found_by.items():
+            for rpc in rpcs:
+                wait_for_a_call(new[name], rpc)
+            node.delete(old[name])
             traffic.advance()
     print(f"\nrolling update: {sum(traffic.served)} served, {traffic.refused} failed")
     assert not traffic.refused

@@ -61,11 +61,20 @@ def signal_all(family, number):
             process.send_signal(number)
 
 
+def has_ended(process):
+    """A process holds its port and its shared memory until its last thread has gone."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
 @contextmanager
 def killed(stack, name):
     """Starts that one process again afterwards, as Kubernetes would."""
     with frozen(stack, name) as family:
         signal_all(family, signal.SIGKILL)
+    eventually(lambda: all(map(has_ended, family)))
     stack.processes[name].stop()
     try:
         yield

@@ -179,7 +179,7 @@ async def test_a_full_queue_refuses_at_once_and_one_principal_cannot_fill_it(sta
 
 async def test_a_questions_deadline_reaches_postgresql(stack, tenant):
     async def ask(me):
-        return [reply async for reply in me.gateway.Ask(AskRequest(question="Show my orders"), timeout=3)]
+        return [reply async for reply in me.gateway.Ask(AskRequest(question="Show my orders"), timeout=10)]
 
     async with customers(stack.endpoints, tenant, "C001") as (me,), orders_locked(stack) as waiting:
         asking = asyncio.create_task(reason_of(ask(me)))

@@ -22,8 +22,11 @@ def run(name, *arguments, **environment):
 
 
 def test_backend(tenant, cli):
-    sample.load_sample(tenant, datetime.now(ZoneInfo(sample.TIME_ZONE)).date())
-    printed = run("backend.py", NEVERWHO_CREDENTIAL=cli.json("credential", "create", "customer")["secret"])
+    credential, loaded_on = cli.json("credential", "create", "customer")["secret"], None
+    # Once more if midnight passes, since the example asks about this month.
+    while loaded_on != (today := datetime.now(ZoneInfo(sample.TIME_ZONE)).date()):
+        sample.load_sample(tenant, loaded_on := today)
+        printed = run("backend.py", NEVERWHO_CREDENTIAL=credential)
     assert "60,000" in printed
     assert "320,000" in printed
 

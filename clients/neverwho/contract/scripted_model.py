@@ -60,6 +60,11 @@ BREAKS_OFF = Reply(says("The reply is cut in the middle.").body, fault="cut")
 HANGS = Reply(fault="hang")
 
 
+class _Server(ThreadingHTTPServer):
+    # With the default of 5, most of 50 callers at once would wait for their connection to be tried again.
+    request_queue_size = 256
+
+
 class ScriptedModel:
     """Plays its turns in order, and then the last one for ever."""
 
@@ -77,7 +82,7 @@ class ScriptedModel:
             def log_message(self, format: str, *args: object) -> None:
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
+        self._server = _Server(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
     def play(self, *turns: Turn) -> None:

@@ -15,8 +15,8 @@ class Line(NamedTuple):
     answer: Answer | None = None
 
 
-def _asked(who: str, session: Session, question: str) -> Line:
-    answer = session.ask(question)
+def _asked(who: str, session: Session, question: str, today: str | None = None) -> Line:
+    answer = session.ask(question, today=today)
     return Line(who, question, answer.text, answer)
 
 
@@ -34,7 +34,10 @@ def own_orders(tenant: Tenant) -> Iterator[Line]:
 
 def figures(tenant: Tenant) -> Iterator[Line]:
     """Figures come from the database: she deposited 50,000 and 10,000 won, and withdrew 3,000."""
-    yield _asked("C001", tenant.customer("C001"), "이번 달에 얼마 입금했어?")
+    customer = tenant.customer("C001")
+    # The day on which the sample was loaded, in case the month has ended since.
+    today = customer.call("list_transactions").transactions[0].occurred_at[:10]
+    yield _asked("C001", customer, "이번 달에 얼마 입금했어?", today)
 
 
 def three_employees(tenant: Tenant) -> Iterator[Line]:
