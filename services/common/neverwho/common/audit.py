@@ -13,9 +13,7 @@ from neverwho.common.call import Call
 from neverwho.common.database import Database
 from neverwho.common.principal import DEFAULT_TENANT
 
-_INSERT = """
-    INSERT INTO audit SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::text[], $4::text[],
-        $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::text[])"""
+_INSERT = "INSERT INTO audit VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
 
 
 class _Audited(NamedTuple):
@@ -55,11 +53,17 @@ def details_of(*messages: Message | None) -> list[str]:
     return details
 
 
-def _count(reply: Any) -> int:
-    for name in ("matched_count", "found", "added", "erased", "passage_count"):
-        if hasattr(reply, name):
-            return int(getattr(reply, name))
-    return len(getattr(reply, "hits", ()))
+@cache
+def _counted(descriptor: Descriptor) -> str:
+    names = ("found", "matched_count", "added", "erased", "passage_count", "hits")
+    return next((name for name in names if name in descriptor.fields_by_name), "")
+
+
+def _outcome_and_count(outcome: str, reply: Message | None) -> tuple[str, int]:
+    if reply is None or not (name := _counted(reply.DESCRIPTOR)):
+        return outcome, 0
+    count = len(getattr(reply, name)) if name == "hits" else int(getattr(reply, name))
+    return "not_found" if name == "found" and not count else outcome, count
 
 
 class Trail:
@@ -77,8 +81,7 @@ class Trail:
             call.request_id,
             *((who.subject, who.kind, who.via) if who else ("", "", "direct")),
             call.rpc,
-            outcome if getattr(reply, "found", True) else "not_found",
-            _count(reply),
+            *_outcome_and_count(outcome, reply),
             "\n".join(details_of(request, reply) + call.details),
         )
         committed = asyncio.get_running_loop().create_future()
@@ -93,7 +96,7 @@ class Trail:
             self._waiting = []
             failure = None
             try:
-                await self._database.execute(_INSERT, *zip(*(row for row, _ in batch), strict=True))
+                await self._database.execute_each(_INSERT, [row for row, _ in batch])
             except Exception as error:
                 failure = error
             for _, committed in batch:

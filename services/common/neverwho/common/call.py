@@ -14,7 +14,6 @@ class Call:
     rpc: str
     request_id: str
     bearer: str = field(repr=False)
-    peer: str = ""
     # Seconds that were left when it arrived, if the caller set a deadline.
     timeout: float | None = None
     verified: Principal | None = None

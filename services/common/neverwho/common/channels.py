@@ -76,9 +76,11 @@ def _credentials(address: str, *files: Path | None) -> grpc.ChannelCredentials |
 def open_channel(
     address: str, ca_file: Path | None = None, cert_file: Path | None = None, key_file: Path | None = None
 ) -> grpc.Channel:
+    # A stream is read on the caller's thread. Otherwise gRPC starts a thread for each.
+    options = (*_options(address), ("SingleThreadedUnaryStream", 1))
     if credentials := _credentials(address, ca_file, key_file, cert_file):
-        return grpc.secure_channel(address, credentials, _options(address))
-    return grpc.insecure_channel(address, _options(address))
+        return grpc.secure_channel(address, credentials, options)
+    return grpc.insecure_channel(address, options)
 
 
 def open_async_channel(

@@ -2,7 +2,7 @@
 
 import asyncio
 import hmac
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -16,7 +16,8 @@ from neverwho.common.principal import Principal
 from neverwho.common.watchdog import Watchdog
 
 Row: TypeAlias = asyncpg.Record
-Connection: TypeAlias = "asyncpg.Connection[Row] | asyncpg.pool.PoolConnectionProxy[Row]"
+_Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
+Connection: TypeAlias = "asyncpg.Connection[Row] | _Pooled"
 
 # Each service has these roles. A `reader` serves reads and a `writer` admin calls. Only auth's
 # `login` can read password hashes; retrieval's `indexer` warms its index up.
@@ -125,6 +126,8 @@ class Database:
         self._watchdog = watchdog
         # Callers wait here and not in the pool, where each in turn would dial a silent server.
         self._turns = asyncio.Semaphore(pool.get_max_size())
+        # A trip through the pool costs as much as a short statement, so only a failed use makes one.
+        self._idle: list[_Pooled] = []
 
     @classmethod
     async def open(
@@ -167,28 +170,38 @@ class Database:
         return cls(pool, watchdog)
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[Connection]:
+    async def _connection(self) -> AsyncIterator[_Pooled]:
         watchdog, use = self._watchdog, object()
         async with self._turns:
             if watchdog.is_silent:
                 raise _unreachable()
             watchdog.uses.add(use)
             try:
-                async with self._pool.acquire() as connection:
-                    try:
-                        yield connection
-                    except asyncpg.ReadOnlySQLTransactionError as error:
-                        # The server has become a standby. A new connection finds the primary.
-                        await self._pool.expire_connections()
-                        raise _unreachable() from error
-                    except Exception as error:
-                        if _is_lost(connection):
-                            raise _unreachable() from error
-                        raise
+                while self._idle and _is_lost(self._idle[-1]):
+                    await self._pool.release(self._idle.pop())
+                connection = self._idle.pop() if self._idle else await self._pool.acquire()
+                try:
+                    yield connection
+                except BaseException as error:
+                    await self._recover(connection, error)
+                    raise
+                self._idle.append(connection)
             except _PASSING as error:
                 raise _unreachable() from error
             finally:
                 watchdog.uses.discard(use)
+
+    async def _recover(self, connection: _Pooled, error: BaseException) -> None:
+        """The pool ends what the connection was doing, or replaces it."""
+        is_lost = isinstance(error, Exception) and _is_lost(connection)
+        if is_standby := isinstance(error, asyncpg.ReadOnlySQLTransactionError):
+            # New connections find the primary.
+            for stale in (connection, *self._idle):
+                if not _is_lost(stale):
+                    stale.terminate()
+        await self._pool.release(connection)
+        if is_lost or is_standby:
+            raise _unreachable() from error
 
     async def fetch(self, scope: Scope, select: str, *values: object) -> list[Row]:
         async with self._connection() as connection:
@@ -198,6 +211,11 @@ class Database:
         """Runs one statement with no scope, under which no row can be read."""
         async with self._connection() as connection:
             await connection.execute(statement, *values)
+
+    async def execute_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        """Like `execute`, once for each row, in one round trip and one commit."""
+        async with self._connection() as connection:
+            await connection.executemany(statement, rows)
 
     @asynccontextmanager
     async def transaction(

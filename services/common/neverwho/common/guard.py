@@ -56,7 +56,6 @@ def _call_of(rpc: str, context: Context) -> Call:
         rpc=rpc,
         request_id=request_id or secrets.token_hex(12),
         bearer=bearer if scheme.lower() == "bearer" else "",
-        peer=context.peer(),
         timeout=context.time_remaining(),
         traceparent=traceparent,
     )

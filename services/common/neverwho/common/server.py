@@ -1,6 +1,7 @@
 """Serves one process's gRPC services, with health, reflection and telemetry, until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -150,6 +151,8 @@ async def serving(service: Service) -> AsyncIterator[int]:
 def run(audience: Audience, open_service: Callable[[], AbstractAsyncContextManager[Service]]) -> None:
     async def serve() -> None:
         async with open_service() as service, serving(service) as port:
+            # What start-up made lives for good. Collections would walk it, in the middle of calls.
+            gc.freeze()
             _log.info("serving on port %d", port)
             try:
                 await asyncio.Future()

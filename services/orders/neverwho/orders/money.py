@@ -8,26 +8,34 @@ _PLACES = {
     **dict.fromkeys(("PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF"), 0),
     **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
 }
-_EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
+EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
 
 
 def parsed(text: str | None) -> Decimal | None:
     return Decimal(text) if text else None
 
 
-def plain(number: Decimal | None, places: int = 0) -> str:
+def places_of(currency: str) -> int:
+    return _PLACES.get(currency, 2)
+
+
+def plain(number: Decimal | str | None, places: int = 0) -> str:
     """Every digit that matters and at least `places` decimals; empty for an unknown number."""
     if number is None:
         return ""
-    whole, _, fraction = f"{number or Decimal(0):f}".partition(".")
-    fraction = fraction.rstrip("0").ljust(places, "0")
+    if not isinstance(number, str) or number < "1":
+        # Text that starts with a sign or a zero may be -0 or 007.
+        number = f"{Decimal(number) or Decimal(0):f}"
+    whole, _, fraction = number.partition(".")
+    if fraction or places:
+        fraction = fraction.rstrip("0").ljust(places, "0")
     return f"{whole}.{fraction}" if fraction else whole
 
 
 def amount(number: Decimal | None, currency: str) -> str:
-    return plain(number, _PLACES.get(currency, 2))
+    return plain(number, places_of(currency))
 
 
 def rounded(number: Decimal | None, currency: str) -> str:
-    unit = Decimal(1).scaleb(-_PLACES.get(currency, 2))
-    return "" if number is None else amount(_EXACT.quantize(number, unit), currency)
+    unit = Decimal(1).scaleb(-places_of(currency))
+    return "" if number is None else amount(EXACT.quantize(number, unit), currency)

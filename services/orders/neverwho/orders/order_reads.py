@@ -1,6 +1,8 @@
 """Reads of the caller's orders."""
 
-import json
+from typing import Any
+
+from pydantic_core import from_json
 
 from neverwho.common.database import Database, Row, Scope
 from neverwho.common.folding import fold
@@ -9,10 +11,11 @@ from neverwho.common.paging import Page
 from neverwho.common.principal import Principal
 from neverwho.common.sql import Query
 from neverwho.orders import money, owned
+from neverwho.orders.money import places_of, plain
 from neverwho.v1 import orders_pb2 as pb
 
 _LISTED_ITEMS = 5
-_COLUMNS = "id, ordered_at, status, status_text, currency, total, refunded"
+_COLUMNS = "id, ordered_at, status, status_text, currency, total, refunded, items"
 _ITEMS = "jsonb_array_elements(items) item"
 # The items that the request's product conditions keep, when it has none.
 _ALL_ITEMS = "true"
@@ -28,35 +31,35 @@ def lookup_key(order_id: str) -> str:
     return "".join(filter(str.isalnum, fold(order_id)))
 
 
-def _order(row: Row, zone: str) -> pb.Order:
-    currency = row["currency"]
-    return pb.Order(
-        order_id=row["id"],
-        ordered_at=shown(row["ordered_at"], zone),
-        status=row["status"],
-        status_text=row["status_text"],
-        currency=currency,
-        total=money.amount(row["total"], currency),
-        refunded=money.amount(row["refunded"], currency),
-        items=[
-            pb.OrderItem(
-                product=product,
-                sku=sku,
-                quantity=money.plain(money.parsed(quantity)),
-                amount=money.amount(money.parsed(amount), currency),
-            )
-            for product, sku, quantity, amount, _ in json.loads(row["items"])
+def _order(row: Row, zone: str) -> Any:
+    """An Order's fields. Protobuf builds a reply from these much faster than from messages."""
+    order_id, ordered_at, status, status_text, currency, total, refunded, items, item_count, *_ = row
+    places = places_of(currency)
+    return {
+        "order_id": order_id,
+        "ordered_at": shown(ordered_at, zone),
+        "status": status,
+        "status_text": status_text,
+        "currency": currency,
+        "total": plain(total, places),
+        "refunded": plain(refunded, places),
+        "items": [
+            {"product": product, "sku": sku, "quantity": plain(quantity), "amount": plain(amount, places)}
+            for product, sku, quantity, amount, _ in from_json(items, cache_strings=False)
         ],
-        item_count=row["item_count"],
-    )
+        "item_count": item_count,
+    }
+
+
+def _order_columns(items: str) -> str:
+    return f"""id, ordered_at, status, status_text, currency, total::text, refunded::text, {items},
+        jsonb_array_length(items)"""
 
 
 async def get_order(reader: Database, principal: Principal, order_id: str) -> pb.GetOrderResponse:
     query = owned.owned_by(principal)
     query.require("lookup = {}", lookup_key(order_id))
-    select = (
-        f"SELECT {_COLUMNS}, items, jsonb_array_length(items) AS item_count FROM orders WHERE {query.where}"
-    )
+    select = f"SELECT {_order_columns('items')} FROM orders WHERE {query.where}"
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
     if len(rows) > 1:
         # The caller has both 1-23 and 12-3: only the exact number tells them apart.
@@ -101,9 +104,8 @@ async def list_orders(
         ORDER BY NOT ({kept}), place LIMIT {_LISTED_ITEMS}) listed)"""
     if kept == _ALL_ITEMS:
         first_items = f"jsonb_path_query_array(items, '$[0 to {_LISTED_ITEMS - 1}]')"
-    select = f"""SELECT matched, listed, {_COLUMNS}, {first_items} AS items,
-            jsonb_array_length(items) AS item_count
-        FROM ({query.paged(f"{_COLUMNS}, items", "orders", order, page)}) paged"""
+    select = f"""SELECT {_order_columns(first_items)}, matched, listed
+        FROM ({query.paged(_COLUMNS, "orders", order, page)}) paged"""
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
     matched = rows[0]["matched"]
     return pb.ListOrdersResponse(
@@ -133,7 +135,7 @@ def _total(row: Row) -> pb.OrderTotal:
         currency=currency,
         count=row["count"],
         average=money.rounded(row["average"], currency),
-        item_quantity=money.plain(row["item_quantity"]),
+        item_quantity=plain(row["item_quantity"]),
         **{name: money.amount(row[name], currency) for name in ("net", "given_back", "spent", "item_amount")},
     )
 
