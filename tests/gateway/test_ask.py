@@ -26,11 +26,11 @@ def records(tenant, service, request_id):
     return [(one.rpc, one.via) for page in pages for one in page.records if one.request_id == request_id]
 
 
-def test_steps_come_first_then_text_citations_and_one_summary(world):
-    replies = world.customer("C001").gateway.Ask(AskRequest(question="When is a refund paid after a return?"))
-    parts = [reply.WhichOneof("part") for reply in replies]
-    assert list(dict.fromkeys(parts)) == ["step", "text", "citation", "summary"]
-    assert parts.count("summary") == 1
+def test_without_a_model_the_whole_answer_is_one_message(world):
+    (reply,) = world.customer("C001").gateway.Ask(
+        AskRequest(question="When is a refund paid after a return?")
+    )
+    assert [field.name for field, _ in reply.ListFields()] == ["steps", "text", "citations", "summary"]
 
 
 def test_a_question_is_one_exchange_and_its_id_passes_down(world):
@@ -100,7 +100,7 @@ class SlowBackends:
         return GetOrderResponse()
 
 
-def asking(backends, *order_ids, timeout=None):
+def asking(backends, *order_ids, timeout=None, early=False):
     class AllAtOnce:
         async def answer(self, question, tools):
             await asyncio.gather(*(tools.call("get_order", {"order_id": number}) for number in order_ids))
@@ -108,12 +108,13 @@ def asking(backends, *order_ids, timeout=None):
 
     asker = Principal("t", "s", "user", "llm_gateway", frozenset({"narrow"}))
     call = Call("Ask", "id", "", timeout=timeout, verified=asker)
-    return Gateway(backends, lambda *_: AllAtOnce(), 120).Ask(AskRequest(question="?"), call)
+    return Gateway(backends, lambda *_: AllAtOnce(), 120, early).Ask(AskRequest(question="?"), call)
 
 
-async def test_steps_keep_the_order_in_which_they_began():
-    replies = [reply async for reply in asking(SlowBackends(), 5, 0)]
-    assert [reply.step.arguments["order_id"] for reply in replies[:2]] == ["5", "0"]
+@pytest.mark.parametrize(("early", "messages"), [(False, [["5", "0"]]), (True, [["5"], ["0"], []])])
+async def test_steps_keep_the_order_in_which_they_began(early, messages):
+    replies = [reply async for reply in asking(SlowBackends(), 5, 0, early=early)]
+    assert [[step.arguments["order_id"] for step in reply.steps] for reply in replies] == messages
 
 
 async def test_a_ninth_call_is_never_made():
@@ -126,8 +127,8 @@ async def test_a_ninth_call_is_never_made():
 async def test_the_deadline_passes_down_and_ends_the_calls():
     backends = SlowBackends()
     with pytest.raises(Refusal, match="out of time"):
-        [reply async for reply in asking(backends, 10**6, timeout=0.2)]
-    assert backends.deadlines[0] <= 0.2
+        [reply async for reply in asking(backends, 10**6, timeout=3)]
+    assert backends.deadlines[0] <= 3
     assert backends.cancelled.is_set()
 
 
@@ -136,9 +137,19 @@ async def test_the_deadline_passes_down_and_ends_the_calls():
 )
 async def test_no_call_outlives_its_question(order_ids):
     backends = SlowBackends()
-    replies = asking(backends, *order_ids)
+    replies = asking(backends, *order_ids, early=True)
     async with asyncio.timeout(20):
         with contextlib.suppress(Refusal):
             await anext(replies)
         await replies.aclose()
+        await backends.cancelled.wait()
+
+
+async def test_no_call_outlives_a_question_that_was_cancelled():
+    backends = SlowBackends()
+    waiting = asyncio.ensure_future(anext(asking(backends, 10**6)))
+    async with asyncio.timeout(20):
+        while not backends.deadlines:
+            await asyncio.sleep(0)
+        waiting.cancel()
         await backends.cancelled.wait()

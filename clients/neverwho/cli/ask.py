@@ -9,7 +9,7 @@ import click
 from neverwho.cli import connect
 from neverwho.cli.output import option, print_json, printable, say
 from neverwho.common.errors import Refusal
-from neverwho.common.narrowing import to_json
+from neverwho.common.narrowing import TOOLS, to_json
 from neverwho.sdk import Answer, Session
 from neverwho.sdk.answers import ask_request
 from neverwho.v1.gateway_pb2 import Step
@@ -42,11 +42,15 @@ def _answer(session: Session, question: str, history: Sequence[Answer], today: d
     replies = []
     for reply in session.gateway.Ask(request):
         replies.append(reply)
-        if reply.HasField("step"):
-            say(f"· {reply.step.tool}({'; '.join(reply.step.conditions)})")
+        for step in reply.steps:
+            say(f"· {step.tool}({'; '.join(step.conditions)})")
         click.echo(printable(reply.text), nl=False)
     click.echo()
-    return Answer.of(question, replies)
+    answer = Answer.of(question, replies)
+    is_by_label = any(TOOLS[step.tool].audience == "retrieval" for step in answer.steps)
+    if is_by_label and not answer.matched_count and (hint := connect.customer_hint(session)):
+        say(hint.strip())
+    return answer
 
 
 @click.command()

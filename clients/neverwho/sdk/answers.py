@@ -21,14 +21,10 @@ class Answer:
 
     @classmethod
     def of(cls, question: str, replies: Iterable[AskResponse]) -> "Answer":
-        parts = list(replies)
-        return cls(
-            question,
-            "".join(part.text for part in parts),
-            [part.step for part in parts if part.HasField("step")],
-            [part.citation for part in parts if part.HasField("citation")],
-            parts[-1].summary,
-        )
+        whole = AskResponse()
+        for reply in replies:
+            whole.MergeFrom(reply)
+        return cls(question, whole.text, list(whole.steps), list(whole.citations), whole.summary)
 
     @property
     def matched_count(self) -> int:

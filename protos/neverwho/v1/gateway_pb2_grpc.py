@@ -47,8 +47,8 @@ class GatewayServiceServicer:
     """
 
     def Ask(self, request, context):
-        """Streams the tool calls made, then the checked text, then its citations,
-        then one summary.
+        """The last message has the checked text, its citations and the summary. With a model,
+        each tool call is sent as it ends; with none, they are in that one message.
 
         Caller: the holder of a token addressed to the gateway, which auth checks.
         """

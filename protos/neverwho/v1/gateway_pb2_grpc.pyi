@@ -34,8 +34,8 @@ class GatewayServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GatewayServiceAsyncStub: ...
     Ask: _grpc.UnaryStreamMultiCallable[_gateway_pb2.AskRequest, _gateway_pb2.AskResponse]
-    """Streams the tool calls made, then the checked text, then its citations,
-    then one summary.
+    """The last message has the checked text, its citations and the summary. With a model,
+    each tool call is sent as it ends; with none, they are in that one message.
 
     Caller: the holder of a token addressed to the gateway, which auth checks.
     """
@@ -46,8 +46,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Ask: _aio.UnaryStreamMultiCallable[_gateway_pb2.AskRequest, _gateway_pb2.AskResponse]  # type: ignore[assignment]
-    """Streams the tool calls made, then the checked text, then its citations,
-    then one summary.
+    """The last message has the checked text, its citations and the summary. With a model,
+    each tool call is sent as it ends; with none, they are in that one message.
 
     Caller: the holder of a token addressed to the gateway, which auth checks.
     """
@@ -61,8 +61,8 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _gateway_pb2.AskRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_gateway_pb2.AskResponse], _abc.AsyncIterator[_gateway_pb2.AskResponse]]:
-        """Streams the tool calls made, then the checked text, then its citations,
-        then one summary.
+        """The last message has the checked text, its citations and the summary. With a model,
+        each tool call is sent as it ends; with none, they are in that one message.
 
         Caller: the holder of a token addressed to the gateway, which auth checks.
         """

@@ -59,10 +59,10 @@ export async function showAnswer(into, parts, read) {
   into.append(steps, body, sources);
   into.setAttribute("aria-busy", "true");
   try {
-    for await (const { step: made, text: more, citation, summary } of parts) {
-      if (made) steps.append(step(made));
+    for await (const { steps: made, text: more, citations: cited, summary } of parts) {
+      steps.append(...made.map(step));
       if (more) body.textContent = text += more;
-      if (citation) {
+      for (const citation of cited) {
         citations.set(`[${citation.number}]`, citation);
         const name = [h("b", null, citation.number), h("span", null, heading(citation), h("small", null, place(citation)))];
         if (!text.split("\n").some(namesSource(citation))) sources.append(h("li", null, button(name, open(citation), "source")));

@@ -53,7 +53,8 @@ class _BoundTools:
     async def results(self) -> AsyncIterator[Result]:
         """In the order the calls began, so that no reply depends on which was quicker."""
         while task := await self._begun.get():
-            await asyncio.wait([task])
+            if not task.done():
+                await asyncio.wait([task])
             if not (task.cancelled() or task.exception()):
                 yield task.result()
 
@@ -68,6 +69,8 @@ class Gateway:
     backends: Backends
     answerer_for: AnswererFor
     question_seconds: int
+    # Worth it for a model. The built-in answerer takes less time than the messages would.
+    sends_steps_early: bool = False
 
     async def authenticate(self, call: Call, caller: Caller) -> Principal:
         return await self.backends.exchange(call, max(1, math.ceil(self._seconds_for(call))))
@@ -76,18 +79,23 @@ class Gateway:
         question = _question_of(request, call.principal)
         deadline = asyncio.get_running_loop().time() + self._seconds_for(call)
         tools = _BoundTools(self.backends, call, deadline)
-        answering = asyncio.create_task(self._answer(question, call.principal, tools, deadline))
-        try:
-            async for result in tools.results():
-                yield AskResponse(step=_step_of(result, question.language))
+        answering = self._answer(question, call.principal, tools, deadline)
+        last = AskResponse()
+        if self.sends_steps_early:
+            task = asyncio.create_task(answering)
+            try:
+                async for result in tools.results():
+                    yield AskResponse(steps=[_step_of(result, question.language)])
+                answer = await task
+            finally:
+                task.cancel()
+        else:
             answer = await answering
-        finally:
-            answering.cancel()
-        yield AskResponse(text=answer.text)
-        for citation in answer.citations:
-            yield AskResponse(citation=citation)
-        yield AskResponse(
-            summary=Summary(
+            last.steps.extend([_step_of(result, question.language) async for result in tools.results()])
+        last.text = answer.text
+        last.citations.extend(answer.citations)
+        last.summary.CopyFrom(
+            Summary(
                 matched_count=answer.matched_count,
                 planner=answer.planner,
                 composer=answer.composer,
@@ -95,6 +103,7 @@ class Gateway:
                 language=question.language,
             )
         )
+        yield last
 
     async def _answer(self, question: Question, asker: Principal, tools: _BoundTools, by: float) -> Answer:
         try:

@@ -30,5 +30,5 @@ async def open_service(settings: GatewaySettings | None = None) -> AsyncIterator
             from neverwho.llm_gateway.mcp_http import serve_mcp
 
             await stack.enter_async_context(serve_mcp(settings, backends))
-        gateway = Gateway(backends, answerer_for, settings.question_seconds)
+        gateway = Gateway(backends, answerer_for, settings.question_seconds, bool(settings.model))
         yield Service("llm_gateway", settings, {"GatewayService": gateway}, gateway.authenticate)
