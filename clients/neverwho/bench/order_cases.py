@@ -1,7 +1,5 @@
 """Reads of orders against their bare parts, and questions against the calls that they make."""
 
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, cast
@@ -18,7 +16,9 @@ from neverwho.common.token_check import TokenCheck
 from neverwho.orders.reads import OrdersService
 from neverwho.sdk import Session
 from neverwho.v1.auth_pb2 import ExchangeRequest
+from neverwho.v1.retrieval_admin_pb2 import Access, Document, Section
 
+CUSTOMER = "c0"
 _EACH = 50
 _ORDERS = f"""
     INSERT INTO orders.orders SELECT 'default', 'c' || n / {_EACH}, (100000 + n)::text,
@@ -36,6 +36,12 @@ _QUESTIONS = (
     "What is the status of order 100007?",
     "이번 달에 얼마 입금했어?",
     "Show my largest orders this year",
+    "When is a refund paid after a return?",
+)
+_POLICY = (
+    "Goods may be returned within 14 days of delivery, unused and in their packaging.",
+    "A refund is paid within 3 working days after the returned goods arrive.",
+    "Delivery is free for orders of 30,000 won or more.",
 )
 
 
@@ -76,7 +82,7 @@ def _against_parts(
     return replace(row, note=", ".join(f"{part} {times[part].p50_ms:.2f} ms" for part in parts))
 
 
-def order_rows(rig: Rig, most: int) -> Iterator[Row]:
+def order_rows(rig: Rig, most: int, calls: int) -> Iterator[Row]:
     settings = PINNED_PLANS | {"search_path": "orders,public", "jit": "off"}
     rig.run(rig.owner.execute("".join(f"SET {name} = {value};" for name, value in settings.items())))
     held = 0
@@ -85,9 +91,9 @@ def order_rows(rig: Rig, most: int) -> Iterator[Row]:
         rig.run(rig.owner.execute("VACUUM ANALYZE orders.orders"))
         held = size
         yield _against_parts(
-            rig, f"GetOrder, {size:,} orders", "c0", "get_order", {"order_id": "100007"}, 1000
+            rig, f"GetOrder, {size:,} orders", CUSTOMER, "get_order", {"order_id": "100007"}, calls
         )
-        yield _against_parts(rig, f"ListOrders, {size:,} orders", "c0", "list_orders", {}, 1000)
+        yield _against_parts(rig, f"ListOrders, {size:,} orders", CUSTOMER, "list_orders", {}, calls)
     count = min(100_000, most)
     rig.run(rig.owner.execute(_TRANSACTIONS, "busy", count))
     rig.run(rig.owner.execute("VACUUM ANALYZE orders.transactions"))
@@ -97,13 +103,13 @@ def order_rows(rig: Rig, most: int) -> Iterator[Row]:
     rig.run(rig.owner.execute("RESET ALL"))
 
 
-def _against_calls(session: Session, question: str) -> Row:
+def _against_calls(session: Session, question: str, count: int) -> Row:
     steps = session.ask(question, today="2026-06-25").steps
     exchange = ExchangeRequest(audiences=["retrieval", "orders"], seconds=60)
     auth = session.client.auth(session.token("llm_gateway"))
     calls = [
         (
-            getattr(session.orders, TOOLS[step.tool].method.name),
+            getattr(getattr(session, TOOLS[step.tool].audience), TOOLS[step.tool].method.name),
             TOOLS[step.tool].request(to_json(step.arguments)),
         )
         for step in steps
@@ -115,31 +121,28 @@ def _against_calls(session: Session, question: str) -> Row:
             call(request)
 
     times = in_turns(
-        {"ask": lambda _: session.ask(question, today="2026-06-25"), "calls": its_calls}, range(300)
+        {"ask": lambda _: session.ask(question, today="2026-06-25"), "calls": its_calls}, range(count)
     )
     peer = "Exchange + " + " + ".join(step.tool for step in steps)
     return compare(f'Ask, "{question}"', times["ask"], peer, times["calls"])
 
 
-def ask_rows(rig: Rig) -> Iterator[Row]:
-    if not rig.run(rig.owner.fetchval("SELECT true FROM orders.orders WHERE owner = 'c0'")):
-        rig.run(rig.owner.execute(_ORDERS, 0, _EACH))
-    rig.run(rig.owner.execute(_TRANSACTIONS, "c0", 500))
+def fill_small(rig: Rig) -> None:
+    """Gives the customer orders, transactions and a policy to ask about, if they have none."""
+    for table, *insert in (("orders", _ORDERS, 0, _EACH), ("transactions", _TRANSACTIONS, CUSTOMER, 500)):
+        if not rig.run(rig.owner.fetchval(f"SELECT true FROM orders.{table} WHERE owner = $1", CUSTOMER)):
+            rig.run(rig.owner.execute(*cast(tuple[str], insert)))
+    sections = [Section(clause=str(n), text=text) for n, text in enumerate(_POLICY, 1)]
+    rig.tenant.admin.put_document(Document(name="returns.md", sections=sections), Access(customers=True))
+
+
+def ask_rows(rig: Rig, calls: int) -> Iterator[Row]:
+    fill_small(rig)
     for question in _QUESTIONS:
-        yield _against_calls(rig.tenant.customer("c0"), question)
-
-    # An installed program has its bytecode, whatever this shell says.
-    environment = rig.command_environment() | {"PYTHONPYCACHEPREFIX": str(rig.stack.home.folder / "bytecode")}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-
-    def python(*arguments: str) -> Callable[[int], object]:
-        return lambda _: subprocess.run(
-            [sys.executable, *arguments], env=environment, capture_output=True, check=True
-        )
-
+        yield _against_calls(rig.tenant.customer(CUSTOMER), question, calls)
     commands = {
-        "ask": python("-m", "neverwho.cli", "ask", _QUESTIONS[0], "--as", "c0"),
-        "import": python("-c", "import grpc"),
+        "ask": lambda _: rig.python("-m", "neverwho.cli", "ask", _QUESTIONS[0], "--as", CUSTOMER),
+        "import": lambda _: rig.python("-c", "import grpc"),
     }
-    times = in_turns(commands, range(20))
+    times = in_turns(commands, range(max(1, calls // 15)))
     yield compare("neverwho ask", times["ask"], 'python -c "import grpc"', times["import"])

@@ -1,6 +1,8 @@
 """A stack of its own for the cases that go through the services."""
 
 import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -35,8 +37,15 @@ class Rig:
     usual: grpc.Channel
 
     def command_environment(self) -> dict[str, str]:
-        mine = {name: value for name, value in os.environ.items() if not name.startswith("NEVERWHO_")}
-        return mine | {"NEVERWHO_HOME": str(self.stack.home.folder)}
+        """An installed program has its bytecode, whatever this shell says."""
+        home, dropped = self.stack.home.folder, ("NEVERWHO_", "PYTHONDONTWRITEBYTECODE")
+        mine = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+        return mine | {"NEVERWHO_HOME": str(home), "PYTHONPYCACHEPREFIX": str(home / "bytecode")}
+
+    def python(self, *arguments: str) -> None:
+        subprocess.run(
+            [sys.executable, *arguments], env=self.command_environment(), capture_output=True, check=True
+        )
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from neverwho.bench import load_cases, order_cases, search_cases
+from neverwho.bench import interface_cases, load_cases, order_cases, search_cases
 from neverwho.bench.corpus import FOLDERS, SIZE, Corpus, load_corpus
 from neverwho.bench.index_cases import index_rows
 from neverwho.bench.rig import rig
@@ -33,11 +33,14 @@ def run(
         yield from index_rows(Workload(corpus(real), size))
     if not set(groups) - {"index"}:
         return
+    calls = min(rows // 100, 500)
     with rig() as running:
         if "orders" in groups:
-            yield from order_cases.order_rows(running, rows)
+            yield from order_cases.order_rows(running, rows, 3 * calls)
         if "ask" in groups:
-            yield from order_cases.ask_rows(running)
+            yield from order_cases.ask_rows(running, calls)
+        if "interfaces" in groups:
+            yield from interface_cases.interface_rows(running, calls)
         if "load" in groups:
             yield from load_cases.order_line_rows(running, min(_ORDER_LINES, 6 * rows))
             yield from load_cases.document_rows(running, corpus(min(real, 1000)))

@@ -10,7 +10,7 @@ from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import json_option, print_table, say, show
 from neverwho.common.errors import SetupError
 
-GROUPS = ("index", "search", "orders", "ask", "load", "events")
+GROUPS = ("index", "search", "orders", "ask", "interfaces", "load", "events")
 
 
 @click.command()
