@@ -159,11 +159,10 @@ async def summarize_orders(
             FROM orders, LATERAL ({item_sums}, item->>0 AS product FROM {_ITEMS} WHERE {kept} GROUP BY 3) sums
             WHERE {query.where}"""
         groups = _sums("product", products)
+    elif request.group_by == "month":
+        groups = _sums(owned.month_name(owned.month_of(query, "ordered_at", principal.time_zone)), orders)
     elif request.group_by:
-        by_month = request.group_by == "month"
-        groups = _sums(
-            owned.month_of(query, "ordered_at", principal.time_zone) if by_month else "status", orders
-        )
+        groups = _sums("status", orders)
     by_amount = f"{'net' if kept == _ALL_ITEMS else 'item_amount'} DESC NULLS LAST"
     order = {
         "": "key DESC" if request.group_by == "month" else by_amount,

@@ -48,7 +48,11 @@ def sorted_by(sort: str, time: str, amount: str) -> str:
 
 
 def month_of(query: Query, column: str, zone: str) -> str:
-    return f"coalesce(to_char({column} AT TIME ZONE {query.bind(zone)}, 'YYYY-MM'), '')"
+    return f"date_trunc('month', {column} AT TIME ZONE {query.bind(zone)})"
+
+
+def month_name(month: str) -> str:
+    return f"coalesce(to_char({month}, 'YYYY-MM'), '')"
 
 
 def totals_and_groups(query: Query, totals: str, groups: str | None, order: str, page: Page) -> str:

@@ -50,14 +50,15 @@ async def list_transactions(
     )
 
 
-def _sums(key: str, query: Query) -> str:
-    return f"""SELECT {key} COLLATE "C" AS key, currency, count(*) AS count,
-            count(*) FILTER (WHERE type = 'deposit') AS deposit_count,
+def _sums(key: str) -> str:
+    """Of `parts`, in which the one pass over the rows has left few."""
+    return f"""SELECT {key} COLLATE "C" AS key, currency, sum(count)::bigint AS count,
+            coalesce(sum(count) FILTER (WHERE type = 'deposit'), 0)::bigint AS deposit_count,
             coalesce(sum(amount) FILTER (WHERE type = 'deposit'), 0) AS deposits,
             coalesce(sum(amount) FILTER (WHERE type = 'withdrawal'), 0) AS withdrawals,
             sum(CASE type WHEN 'deposit' THEN amount ELSE -amount END) AS net,
-            sum(amount) * 1.000000000000 / count(*) AS average
-        FROM transactions WHERE {query.where} GROUP BY 1, 2"""
+            sum(amount) * 1.000000000000 / sum(count) AS average
+        FROM parts GROUP BY 1, 2"""
 
 
 def _total(row: Row) -> pb.TransactionTotal:
@@ -77,15 +78,19 @@ async def summarize_transactions(
     reader: Database, principal: Principal, request: pb.SummarizeTransactionsRequest, page: Page
 ) -> pb.SummarizeTransactionsResponse:
     query = _matching(principal, request)
-    groups, order = None, "deposits + withdrawals DESC"
+    alike, groups, order = "null::text", None, "deposits + withdrawals DESC"
     if request.group_by == "month":
-        groups = _sums(owned.month_of(query, "occurred_at", principal.time_zone), query)
+        alike = owned.month_of(query, "occurred_at", principal.time_zone)
+        groups = _sums(owned.month_name("alike"))
         order = order if request.group_sort else "key DESC"
     elif request.group_by:
-        groups = _sums("counterparty", query)
+        alike, groups = "counterparty", _sums("alike")
     if request.group_sort == "count":
         order = "count DESC"
-    select = owned.totals_and_groups(query, _sums("''", query), groups, order, page)
+    select = f"""WITH parts AS MATERIALIZED (
+            SELECT {alike} AS alike, currency, type, count(*), sum(amount) AS amount
+            FROM transactions WHERE {query.where} GROUP BY 1, 2, 3)
+        {owned.totals_and_groups(query, _sums("''"), groups, order, page)}"""
     totals, listed, group_count = owned.split_groups(
         await reader.fetch(Scope.of(principal), select, *query.values)
     )
