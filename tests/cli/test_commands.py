@@ -26,6 +26,7 @@ def test_orders_load_and_belong_to_their_owners(cli, tmp_path):
     assert "customer_id" in cli.error("call", "list_orders", '{"customer_id": "17850"}', "--as", "007")
     assert "once" in cli.error("call", "list_orders", '{"products": "a", "products": "b"}', "--as", "007")
     assert "query is required" in cli.error("search", "  ", "--as", "007")
+    assert "--yes" in cli.error("erase", "subject", "007")
     assert cli.json("erase", "subject", "007", "--yes")["erased"] == 1
 
 
@@ -66,6 +67,9 @@ def test_documents_follow_their_labels(cli, tenant, tmp_path):
     found = cli.run("search", "salary", "--as", "ann").stdout
     assert "hr/pay.md 1.1" in found
     assert "\x1b" not in found
+    assert "anm is not in the directory" in cli.run("ask", "When are salaries paid?", "--as", "anm").stderr
+    assert cli.json("audit", "--rpc", "putusers", "--outcome", "OK")["records"]
+    assert "--rpc" in cli.error("audit", "--rpc", "PutUser")
     assert cli.json("search", "salary", "--as", "ann", "--customer")["hits"] == []
     cli.json("user", "set", "ann", "--group", "dev")
     assert cli.error("docs", "show", "hr/pay.md", "--as", "ann") == cli.error(

@@ -4,16 +4,22 @@ import csv
 import json
 import sys
 from collections.abc import Iterable
+from typing import get_args
 
 import click
 
 from neverwho.cli import connect
 from neverwho.cli.output import option, print_table, printable, show
+from neverwho.common import api
+from neverwho.common.errors import Reason
 from neverwho.common.narrowing import to_json
 from neverwho.sdk.audit import merged_records
 from neverwho.v1.audit_pb2 import Record, RecordFilter
 
 _SCREEN_ROWS = 50
+# A mistyped name would match nothing, which reads as "it never happened".
+_RPCS = click.Choice(sorted({method.name for _, method in api.methods()}), case_sensitive=False)
+_OUTCOMES = click.Choice(["ok", *(reason.lower() for reason in get_args(Reason))], case_sensitive=False)
 
 
 def _cell(value: object) -> object:
@@ -36,10 +42,10 @@ def _write_csv(records: Iterable[Record]) -> None:
 
 @click.command()
 @click.option("--since", metavar="TIME", help="As 2026-06-20 or 2026-06-20T18:00, in the tenant's time zone.")
-@click.option("--before", metavar="TIME")
-@click.option("--subject", metavar="ID")
-@click.option("--rpc", metavar="NAME", help="As GetOrder.")
-@click.option("--outcome", help="As ok, not_found or unauthenticated.")
+@click.option("--before", metavar="TIME", help="Up to, and without, this time.")
+@click.option("--subject", metavar="ID", help="Who made the call.")
+@click.option("--rpc", type=_RPCS, metavar="NAME", help="As GetOrder.")
+@click.option("--outcome", type=_OUTCOMES, metavar="NAME", help="As ok, not_found or unauthenticated.")
 @click.option("--via", type=click.Choice(["direct", "gateway", "mcp"]))
 @click.option("--request-id", metavar="ID", help="All the records of one question.")
 @click.option(
@@ -63,7 +69,11 @@ def audit(limit: int | None, export: str | None, **conditions: str | None) -> No
     else:
         listed = list(records)
         rows = [
-            (r.at[:19], r.subject, r.via, r.rpc, r.outcome, r.count, " ".join(r.details)[:60]) for r in listed
+            (r.at[:19], r.request_id, r.subject, r.via, r.rpc, r.outcome, r.count, " ".join(r.details)[:60])
+            for r in listed
         ]
-        headers = ("when", "who", "via", "rpc", "outcome", "count", "details")
-        show({"records": list(map(to_json, listed))}, lambda: print_table(headers, rows))
+        headers = ("when", "request", "who", "via", "rpc", "outcome", "count", "details")
+        show(
+            {"records": list(map(to_json, listed))},
+            (lambda: print_table(headers, rows)) if rows else "No record matches.",
+        )

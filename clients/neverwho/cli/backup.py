@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from neverwho.cli.output import json_option, progress, say, show
+from neverwho.cli.output import confirmed, json_option, progress, say, show
 from neverwho.common.errors import SetupError
 from neverwho.operations import backup as backups
 from neverwho.operations.migrate import MigrationSettings
@@ -67,7 +67,7 @@ def _restore_local(file: Path) -> int:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.confirmation_option(prompt="Replace every tenant's data with the backup's?")
+@confirmed("Replace every tenant's data with the backup's?")
 @json_option
 def restore(file: Path) -> None:
     """Replace all stored data with a backup's, or change nothing.

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 import click
 
+from neverwho.cli.interrupts import treat_termination_as_ctrl_c
 from neverwho.cli.output import json_option, print_table, progress, say, show
 from neverwho.contract import comparison
 from neverwho.contract.comparison import Comparison, Side
@@ -64,6 +65,7 @@ def _print(comparisons: list[Comparison]) -> None:
 @json_option
 def compare() -> None:
     """Run a naive, post-filtered search beside ours on a small sample, and show what leaks."""
+    treat_termination_as_ctrl_c()
     with (
         progress("Comparing"),
         _any_stack() as target,

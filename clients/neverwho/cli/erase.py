@@ -5,7 +5,7 @@ from unicodedata import normalize
 import click
 
 from neverwho.cli import connect
-from neverwho.cli.output import show
+from neverwho.cli.output import confirmed, show
 from neverwho.common.errors import Refusal
 from neverwho.v1.auth_pb2 import DeleteUserRequest
 from neverwho.v1.orders_admin_pb2 import EraseOrdersRequest
@@ -15,7 +15,7 @@ from neverwho.v1.retrieval_admin_pb2 import (
     ListStoredDocumentsRequest,
 )
 
-_confirm = click.confirmation_option(prompt="Erase it for good?")
+_confirm = confirmed("Erase it for good?")
 
 
 @click.group()

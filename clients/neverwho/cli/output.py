@@ -33,6 +33,20 @@ def json_option(command: F) -> F:
     return remembered("--json", is_flag=True, help="Print one JSON object.")(command)
 
 
+def confirmed(question: str) -> Callable[[F], F]:
+    """For what cannot be undone: asks on a terminal, and elsewhere needs --yes."""
+
+    def confirm(ctx: click.Context, parameter: click.Parameter, is_given: bool) -> None:
+        if is_given:
+            return
+        if not sys.stdin.isatty():
+            raise click.UsageError("This cannot be undone: give --yes.")
+        if not click.confirm(question, err=True):
+            raise click.ClickException("nothing was changed")
+
+    return click.option("--yes", is_flag=True, expose_value=False, callback=confirm, help="Do not ask first.")
+
+
 def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 

@@ -10,7 +10,10 @@ from neverwho.common.keys import KeyRing, key_id
 from neverwho.operations.certificates import expiry
 from neverwho.operations.secrets_folder import NAMES, SecretsFolder
 
-_DELIVER = "Compose sees it by itself. Kubernetes: neverwho secrets manifest FOLDER | kubectl replace -f -"
+_DELIVER = (
+    "Compose sees it by itself. On Kubernetes, adding --without-certificates if you use cert-manager:\n"
+    "  neverwho secrets manifest FOLDER | kubectl replace -f -"
+)
 
 _folder = click.argument(
     "folder",

@@ -3,7 +3,7 @@
 import click
 
 from neverwho.cli import connect
-from neverwho.cli.output import json_option, print_table, show
+from neverwho.cli.output import confirmed, json_option, print_table, show
 from neverwho.common.narrowing import to_json
 from neverwho.v1 import auth_pb2 as pb
 
@@ -39,7 +39,7 @@ def list_tenants() -> None:
 
 @tenant.command()
 @click.argument("name")
-@click.confirmation_option(prompt="Erase this tenant's documents, events, orders and users for good?")
+@confirmed("Erase this tenant's documents, events, orders and users for good?")
 @json_option
 def delete(name: str) -> None:
     """Erase a tenant and all of its data. Its name cannot be used again."""

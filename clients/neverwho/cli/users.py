@@ -39,7 +39,8 @@ def _put(change: pb.UserChange, only: str, done: str, password: bool = False) ->
     if password:
         change.password = read_password(confirm=True)
     reply = admin.directory.PutUsers(pb.PutUsersRequest(users=[change], only=only))
-    show(to_json(reply), f"{done} {change.id}.")
+    groups = f" Groups: {', '.join(change.groups.names) or 'none'}." if change.HasField("groups") else ""
+    show(to_json(reply), f"{done} {change.id}.{groups}")
 
 
 @user.command()
@@ -73,11 +74,9 @@ def set_user(
         raise click.UsageError("Give --group or --keep-groups, not both.")
     only_account = (password or enable or admin is not None) and not groups and clearance is None
     change = pb.UserChange(id=user_id, clearance=clearance, admin=admin, disabled=False if enable else None)
-    if keep_groups or only_account:
-        _put(change, "set", "Changed", password)
-        return
-    change.groups.CopyFrom(pb.Groups(names=groups))
-    _put(change, "set", f"Groups: {', '.join(groups) or 'none'}. Changed", password)
+    if not (keep_groups or only_account):
+        change.groups.CopyFrom(pb.Groups(names=groups))
+    _put(change, "set", "Changed", password)
 
 
 @user.command()
