@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from neverwho.common.errors import Refusal, SetupError
+from neverwho.common.errors import Refusal, port_in_use
 from neverwho.common.tls import https_context, mounted_identity
 from neverwho.console import admin, cookies, dashboard, grid, oidc, reading, sign_in, trail, web
 from neverwho.console.guard import Guard
@@ -72,10 +72,8 @@ def listen(settings: ConsoleSettings) -> tuple[socket.socket, str]:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host.strip("[]"), int(port)), family=family)
-    except (OSError, OverflowError) as error:
-        raise SetupError(
-            f"cannot listen on {settings.console_listen} ({error}): give another --port"
-        ) from None
+    except (OSError, OverflowError):
+        raise port_in_use(settings.console_listen, "--port or NEVERWHO_CONSOLE_LISTEN") from None
     return listener, settings.origin or f"http://{host}:{listener.getsockname()[1]}"
 
 
@@ -93,6 +91,8 @@ def make_server(app: ASGIApp, settings: ConsoleSettings) -> uvicorn.Server:
         server_header=False,
         access_log=False,
         log_level="warning",
+        # Longer than a proxy or a client keeps an idle connection, so none sends on one that is closing.
+        timeout_keep_alive=620,
         timeout_graceful_shutdown=10,
     )
     return uvicorn.Server(config)

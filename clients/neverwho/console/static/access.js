@@ -37,7 +37,7 @@ export const accessFields = (access = { groups: [], users: [], clearance: 0 }) =
     h("div.pair", null,
       namesField(t("Groups", "그룹"), "groups", access.groups),
       namesField(t("Users", "사용자"), "users", access.users)),
-    clearanceField(t("And at least this clearance", "그리고 필요한 최소 등급"), access.clearance));
+    clearanceField(t("And at least this clearance", "필요한 최소 등급"), access.clearance));
 
 export function accessIn({ elements }) {
   const access = {

@@ -19,7 +19,7 @@ const RUN_COLUMNS = [
 ];
 
 function runsCard({ runs, run_count, run_rule: { lookups, minutes } }) {
-  return card(t(`Runs of not-found lookups: ${number(run_count)}`, `결과 없는 조회의 연속: ${number(run_count)}건`),
+  return card(t(`Runs of not-found lookups: ${number(run_count)}`, `연이은 조회 실패: ${number(run_count)}건`),
     h("p.quiet", null, t(
       `${lookups} or more by one person, at most ${minutes} minutes apart. Guessing at numbers looks like this. The longest come first.`,
       `한 사람이 ${minutes}분 이내 간격으로 ${lookups}번 이상 없는 대상을 조회한 경우입니다. 번호를 추측할 때 이런 모습이 됩니다. 긴 것부터 보여 줍니다.`)),

@@ -71,7 +71,7 @@ function render({ site }) {
     heading: (count) => counted(count, "document", "문서", "개"),
     columns: [
       [t("Name", "이름"), (row) => h("strong", null, row.name)],
-      [t("Who may read it", "열람할 수 있는 사람"), (row) => label(row.access)],
+      [t("Access", "열람 권한"), (row) => label(row.access)],
       [t("Passages", "구절"), (row) => number(row.passage_count), "amount"],
       [t("Actions", "작업"), (row) => [
         button(t("Relabel", "레이블 변경"), () => relabel(row), "small", t(`Relabel ${row.name}`, `${row.name} 레이블 변경`)),

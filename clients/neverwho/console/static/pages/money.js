@@ -21,10 +21,9 @@ const STATUSES = {
 };
 const TYPES = { deposit: t("Deposit", "입금"), withdrawal: t("Withdrawal", "출금") };
 
-export const dateFields = () => [
+export const dateFields = () => h("div.period", null,
   field(t("From", "시작일"), input("date_from", { type: "date", max: "9999-12-31" })),
-  field(t("To", "종료일"), input("date_to", { type: "date", max: "9999-12-31" })),
-];
+  field(t("To", "종료일"), input("date_to", { type: "date", max: "9999-12-31" })));
 
 /** Currencies are never added together: each has its own figures and chart. */
 async function inCurrency(kind, wanted, total) {
