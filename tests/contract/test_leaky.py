@@ -23,7 +23,7 @@ BY_NAME = {case.name: case for case in CASES}
 CAUGHT_BY = {
     "post_filtered_hnsw": (
         "search_documents",
-        {"twins.search_documents": "after hidden data was added", "count.k-results": "and got 0"},
+        {"twins.search_documents": "after hidden data was added", "count.k-results": "and got"},
     ),
     "shared_bm25_statistics": (
         "search_documents",
@@ -125,7 +125,11 @@ FAULTS = {
         "locks.filter-alone",
         "after row-level security was removed",
     ),
-    "no row security": (lambda lab: lab.without("row security"), "locks.database-policies", "is not forced"),
+    "no row security": (
+        lambda lab: lab.without("row security"),
+        "locks.database-policies",
+        "row-level security is forced",
+    ),
     "no re-check": (lambda lab: lab.without("re-check"), "locks.re-check-alone", "returned hidden text"),
     "a stale expectation": (
         lambda lab: patch.dict(expectations.EXPECTED, {"OrdersService.Gone": expectations.Expected(None)}),

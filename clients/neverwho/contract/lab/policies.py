@@ -3,20 +3,14 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-import asyncpg
-
-from neverwho.common.database import JOBS, Database, Scope
+from neverwho.common.database import Database, Scope
 from neverwho.contract import sample
 from neverwho.contract.cases import expect
 from neverwho.contract.world import World
 from neverwho.local.environment import without_user
+from neverwho.operations.checkup import database_problems
 from neverwho.operations.stack_secrets import StackSecrets
 
-# auth's list of tenants has nothing but their names and time zones.
-_UNSECURED = """
-    SELECT attrelid::regclass::text FROM pg_attribute JOIN pg_class ON attrelid = pg_class.oid
-    WHERE attname = 'tenant' AND relkind = 'r' AND relnamespace::regnamespace::text = ANY ($1)
-      AND attrelid <> 'auth.tenants'::regclass AND NOT (relrowsecurity AND relforcerowsecurity)"""
 # By service and table, a column that has the marker in every hidden row.
 _MARKED = {
     "retrieval": {"passages": "text", "documents": "title", "events": "message"},
@@ -25,12 +19,9 @@ _MARKED = {
 
 
 async def _check(owner_url: str, secrets: StackSecrets, tenant: str) -> None:
-    owner = await asyncpg.connect(owner_url)
-    try:
-        unsecured = [row[0] for row in await owner.fetch(_UNSECURED, list(JOBS))]
-    finally:
-        await owner.close()
-    expect(not unsecured, f"row-level security is not forced on {', '.join(unsecured)}")
+    problems = await database_problems(owner_url)
+    for check in ("schemas are current", "row-level security is forced", "policies bind the serving roles"):
+        expect(not problems[check], f"it is not so that {check}: {problems[check]}")
 
     customer = Scope(tenant, sample.CUSTOMER, "0", "customers")
     employee = Scope(tenant, sample.EMPLOYEE, str(sample.CLEARANCE), f"everyone\ngroup:{sample.TEAM}")
