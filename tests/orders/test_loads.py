@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 
 from neverwho.sdk import Refusal, batches
@@ -23,6 +25,14 @@ def test_parts_of_an_order_are_joined_and_a_reload_changes_nothing(tenant):
     again = tenant.admin.load_orders(rows)
     assert (again.added, again.changed, again.unchanged) == (0, 0, 2101)
     assert tenant.admin.load_orders([order("ann", "1", ("Mug", 1, 100), status="shipped")]).changed == 1
+
+
+def test_a_loads_text_is_composed_and_its_sums_are_exact(tenant):
+    mug, large = normalize("NFD", "머그"), "999999999999999999.000000000000000001"
+    tenant.admin.load_orders([GOOD, order("bob", "2", ("Pen", 1, large), (mug, 1, "-1"), (mug, 1, "0"))])
+    found = tenant.customer("bob").call("get_order", {"order_id": "2"}).order
+    assert [item.product for item in found.items] == ["Pen", "머그", "머그"]
+    assert found.total == "999999999999999998.000000000000000001"
 
 
 def test_overlapping_statements_count_nothing_twice_and_equal_purchases_both_count(tenant):
@@ -56,6 +66,8 @@ GOOD = order("ann", "1", ("Mug", 1, 100))
         ([GOOD, order("ann", "1", ("Tea", 1, 1), currency="USD")], "different currencies"),
         ([GOOD, order("ann", "2")], "no total"),
         ([GOOD, order("ann", "2", total="1,000")], r"rows\[1\].order.total must be a plain decimal"),
+        ([GOOD, order("ann", "2", ("a", 1, 1), ("b", "x", 1))], r"rows\[1\].order.items\[1\].quantity must"),
+        ([GOOD, order("ann", "2", *[("a", 1, 1)] * 10_001)], r"rows\[1\].order.items has more than"),
         ([GOOD, order("", "2", total="1")], "owner is required"),
     ],
 )

@@ -1,9 +1,10 @@
 """Enforces the rules that the protos declare on their fields."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
+from operator import attrgetter, methodcaller
 from typing import Any
 from unicodedata import normalize
 
@@ -90,44 +91,95 @@ def _number_check(rule: options_pb2.Rule) -> _Check:
     return check
 
 
-def _list_check(rule: options_pb2.Rule, check_item: _Check) -> _Check:
-    def check(items: Any) -> None:
-        if rule.max_items and len(items) > rule.max_items:
-            raise _Broken(f"has more than {rule.max_items:,} items")
-        for position, item in enumerate(items):
-            try:
-                if isinstance(item, str) and not item.strip():
-                    raise _Broken("is empty")
-                if (replacement := check_item(item)) is not None:
-                    items[position] = replacement
-            except _Broken as broken:
-                broken.path = f"[{position}]{broken.path}"
-                raise
+# Checks many messages at once, field by field, so a value that a load repeats is checked once.
+_ManyCheck = Callable[[Sequence[Any]], None]
+
+
+def _singular_check(field: FieldDescriptor, check_value: _Check) -> _ManyCheck:
+    name, get = field.name, attrgetter(field.name)
+
+    def check(messages: Sequence[Any]) -> None:
+        composed = {
+            value: replacement
+            for value in set(map(get, messages))
+            if value and (replacement := check_value(value)) is not None
+        }
+        for message in messages if composed else ():
+            if (replacement := composed.get(get(message))) is not None:
+                setattr(message, name, replacement)
 
     return check
 
 
-def _field_check(field: FieldDescriptor) -> _Check:
-    rule = rule_of(field)
-    if field.message_type is not None:
-        check = _message_check(field.message_type)
-    else:
-        check = _string_check(rule) if field.type == field.TYPE_STRING else _number_check(rule)
-    return _list_check(rule, check) if field.is_repeated else check
+def _list_check(field: FieldDescriptor, check_items: Callable[[Any], None]) -> _ManyCheck:
+    get, most = attrgetter(field.name), rule_of(field).max_items
+
+    def check(messages: Sequence[Any]) -> None:
+        lists = list(map(get, messages))
+        if most and max(map(len, lists)) > most:
+            raise _Broken(f"has more than {most:,} items")
+        check_items(lists)
+
+    return check
+
+
+def _each_value(check_value: _Check, lists: Sequence[Any]) -> None:
+    for values in lists:
+        for position, value in enumerate(values):
+            try:
+                if isinstance(value, str) and not value.strip():
+                    raise _Broken("is empty")
+                if (replacement := check_value(value)) is not None:
+                    values[position] = replacement
+            except _Broken as broken:
+                broken.path = f"[{position}]"
+                raise
+
+
+def _each_message(check: _ManyCheck, lists: Sequence[Any]) -> None:
+    messages = [message for items in lists for message in items[:]]
+    try:
+        check(messages)
+    except _Broken:
+        # One at a time, to name the first.
+        for position, message in enumerate(messages):
+            try:
+                check([message])
+            except _Broken as broken:
+                broken.path = f"[{position}]{broken.path}"
+                raise
+        raise
+
+
+def _field_check(field: FieldDescriptor) -> _ManyCheck:
+    if field.message_type is None:
+        check_value = (_string_check if field.type == field.TYPE_STRING else _number_check)(rule_of(field))
+        if field.is_repeated:
+            return _list_check(field, partial(_each_value, check_value))
+        return _singular_check(field, check_value)
+    check, name = _message_check(field.message_type), field.name
+    if field.is_repeated:
+        return _list_check(field, partial(_each_message, check))
+    return lambda messages: check([getattr(each, name) for each in messages if each.HasField(name)])
 
 
 @cache
-def _message_check(descriptor: Descriptor) -> _Check:
+def _message_check(descriptor: Descriptor) -> _ManyCheck:
     checks = {field: _field_check(field) for field in descriptor.fields}
-    required = [field for field in descriptor.fields if rule_of(field).required]
+    required = {
+        field: methodcaller("HasField", field.name) if field.has_presence else attrgetter(field.name)
+        for field in descriptor.fields
+        if rule_of(field).required
+    }
 
-    def check(message: Any) -> None:
+    def check(messages: Sequence[Any]) -> None:
+        if not messages:
+            return
         try:
-            for field, value in message.ListFields():
-                if (replacement := checks[field](value)) is not None:
-                    setattr(message, field.name, replacement)
-            for field in required:
-                if not (message.HasField(field.name) if field.has_presence else getattr(message, field.name)):
+            for field in checks if len(messages) > 1 else [field for field, _ in messages[0].ListFields()]:
+                checks[field](messages)
+            for field, is_set in required.items():  # noqa: B007
+                if not all(map(is_set, messages)):
                     raise _Broken("is required")
         except _Broken as broken:
             broken.path = f".{field.name}{broken.path}"
@@ -146,6 +198,6 @@ def validate(message: Message) -> None:
     if message.ByteSize() != size:
         raise Refusal("INVALID_REQUEST", "the request has a field that this version does not know")
     try:
-        _message_check(message.DESCRIPTOR)(message)
+        _message_check(message.DESCRIPTOR)([message])
     except _Broken as broken:
         raise Refusal("INVALID_REQUEST", f"{broken.path[1:]} {broken.problem}") from None

@@ -1,17 +1,18 @@
 """For each kind of load: its staged columns, how a row fills them, and how they are merged."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import lru_cache
 from typing import Any
+
+from pydantic_core import to_json
 
 from neverwho.common.errors import Refusal
 from neverwho.common.folding import fold
 from neverwho.common.moments import moment
-from neverwho.orders.money import parsed, plain
+from neverwho.orders.money import EXACT, parsed, plain
 from neverwho.orders.order_reads import lookup_key
 from neverwho.v1.orders_admin_pb2 import OwnedOrder, OwnedProfile, OwnedTransaction
 
@@ -30,7 +31,6 @@ class Load:
 
 
 _fold = lru_cache(maxsize=2**15)(fold)
-_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _COUNTS = """SELECT (SELECT count(*) FROM given) AS given, count(*) FILTER (WHERE added) AS added,
     count(*) FILTER (WHERE NOT added) AS changed FROM written"""
 
@@ -43,8 +43,11 @@ def _order_record(row: OwnedOrder, zone: str) -> tuple[object, ...]:
     order = row.order
     items = [
         (product := item.product, item.sku, item.quantity or None, item.amount or None, _fold(product))
-        for item in order.items
+        for item in order.items[:]
     ]
+    amounts: list[Any] = [item[3] for item in items]
+    with localcontext(EXACT):
+        items_total = sum(map(Decimal, amounts)) if items and all(amounts) else None
     return (
         row.owner,
         lookup_key(order.order_id),
@@ -55,8 +58,9 @@ def _order_record(row: OwnedOrder, zone: str) -> tuple[object, ...]:
         order.currency,
         parsed(order.total),
         parsed(order.refunded),
-        _json(items),
-        all(item[3] for item in items) if items else None,
+        to_json(items).decode(),
+        items_total,
+        all(amounts) if items else None,
     )
 
 
@@ -64,28 +68,30 @@ ORDERS = Load(
     table="new_orders",
     columns="""owner text COLLATE "C", lookup text COLLATE "C", id text COLLATE "C", ordered_at timestamptz,
         status text, status_text text, currency text, total numeric, refunded numeric, items jsonb,
-        priced boolean""",
+        items_total numeric, priced boolean""",
     record=_order_record,
     check="""SELECT format('order %s %s', id, CASE
-            WHEN count(DISTINCT currency) > 1 THEN 'has parts in different currencies'
-            WHEN count(DISTINCT total) > 1 THEN 'has parts that state different totals'
+            WHEN min(currency) <> max(currency) THEN 'has parts in different currencies'
+            WHEN min(total) <> max(total) THEN 'has parts that state different totals'
             ELSE 'has no total, and not every item has an amount' END)
         FROM new_orders GROUP BY owner, id
-        HAVING count(DISTINCT currency) > 1 OR count(DISTINCT total) > 1
+        HAVING min(currency) <> max(currency) OR min(total) <> max(total)
             OR (count(total) = 0 AND bool_and(priced) IS NOT true) LIMIT 1""",
+    # The items of an order in one part are never unpacked: they move as they were staged, compressed.
     merge=f"""WITH given AS (
             SELECT owner, lookup, id, {_first("ordered_at")} AS ordered_at, {_first("status")} AS status,
-                {_first("status_text")} AS status_text, min(currency) AS currency, min(total) AS total,
-                {_first("refunded")} AS refunded,
-                array_agg(items ORDER BY place) AS parts
+                {_first("status_text")} AS status_text, min(currency) AS currency,
+                coalesce(min(total), sum(items_total)) AS total, {_first("refunded")} AS refunded,
+                array_agg(ctid ORDER BY place) AS parts
             FROM new_orders GROUP BY owner, lookup, id
         ), written AS (
             INSERT INTO orders AS stored
             SELECT $1, owner, lookup, id, ordered_at, coalesce(status, ''), coalesce(status_text, ''),
-                currency, coalesce(total,
-                    (SELECT sum((item->>3)::numeric) FROM jsonb_array_elements(items) item)), refunded, items
-            FROM given, LATERAL (SELECT CASE cardinality(parts) WHEN 1 THEN parts[1]
-                ELSE jsonb_path_query_array(to_jsonb(parts), 'strict $[*][*]') END AS items OFFSET 0) joined
+                currency, total, refunded, CASE cardinality(parts)
+                    WHEN 1 THEN (SELECT items FROM new_orders WHERE ctid = parts[1])
+                    ELSE (SELECT jsonb_path_query_array(jsonb_agg(items ORDER BY place), 'strict $[*][*]')
+                        FROM new_orders WHERE ctid = ANY(parts)) END
+            FROM given
             ORDER BY owner, lookup, id
             ON CONFLICT (tenant, owner, lookup, id) DO UPDATE
             SET (ordered_at, status, status_text, currency, total, refunded, items) = (excluded.ordered_at,
