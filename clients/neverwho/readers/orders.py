@@ -1,10 +1,12 @@
 """Orders from a table with one line for each order or for each item."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from neverwho.readers.amounts import EXACT, decimal_text
@@ -21,7 +23,15 @@ from neverwho.v1.orders_pb2 import Order, OrderItem
 # A longer order is sent in parts, which the server joins.
 MAX_ITEMS = 10_000
 
+_ITEM_FIELDS = ("product", "sku", "quantity", "unit_price")
+_OWN_FIELDS = (
+    *("order_id", "owner", "date", "time", "status", "fulfilment", "cancelled_at", "currency", "refunded"),
+)
+_ZERO = Decimal(0)
 _CREDIT_NOTE = re.compile(r"(C|CN|CR|GS)[-_ ]?\d", re.I)
+
+# A line's quantity and amount encoded, the currency sign on its amount (None without one), and the amount.
+_Price = tuple[bytes, str | None, str]
 
 
 def read_orders(path: Path, options: ReadOptions, report: Report) -> Iterator[OwnedOrder]:
@@ -43,6 +53,17 @@ class _Reader:
             raise ReadError(f"{records.path}: {error}") from None
         self._owners = Memo(partial(identifier, field="the owner"))
         self._statuses = Memo(_status)
+        # An item is put together from its fields' encodings, which are remembered: that is several
+        # times quicker than building a message, and protobuf defines joining encodings as merging.
+        self._products, self._skus = Memo(_encode_product), Memo(_encode_sku)
+        self._prices, self._frames = Memo(self._price), Memo(_frame)
+        self._item_places = [records.place(field) for field in (*_ITEM_FIELDS, self._line_field)]
+        self._own_places = [records.place(field) for field in (*_OWN_FIELDS, self._total_field)]
+        self._own_cells = itemgetter(*self._own_places)
+        self._order: _Order | None = None
+        self._finished: list[OwnedOrder] = []
+        # Of the last line that began an order: its number and owner, and how many lines were skipped by then.
+        self._last = ("", "", 0)
         self._describe()
 
     def _describe(self) -> None:
@@ -57,71 +78,68 @@ class _Reader:
             report.note("No column was read as the date; name one with --map date=COLUMN.")
 
     def orders(self) -> Iterator[OwnedOrder]:
-        # This loop runs for every line. A line that repeats the order's own cells only adds an item.
-        records, report = self._records, self._records.report
-        # An item is put together from its fields' encodings, which are remembered: that is several
-        # times quicker than building a message, and protobuf defines joining encodings as merging.
-        products, skus, frames = Memo(_encode_product), Memo(_encode_sku), Memo(_frame)
-        prices = Memo(self._price)
-        rows = records.rows(
-            *("product", "sku", "quantity", "unit_price", self._line_field),
-            *("order_id", "owner", "date", "time", "status", "fulfilment", "cancelled_at", "currency"),
-            *(self._total_field, "refunded"),
-        )
-        order: _Order | None = None
-        head: tuple[str, ...] = ()
-        last_sign = number = owner = status = ""
-        skipped_before = 0
-        for line, cells in rows:
-            try:
-                if changed := (own := cells[5:]) != head:
-                    head = ()
-                    number, owner, continues = self._whose(cells, number, owner)
-                    if continues:
-                        own = ()
-                        if report.skipped_count != skipped_before:
-                            raise BadRow("it continues a line that was left out")
-                    else:
-                        skipped_before = report.skipped_count
-                if not owner:
-                    head = own
-                    report.without_owner += 1
-                    continue
-                price, amount, sign = prices[cells[2:5]]
-                product, sku = products[cells[0]], skus[cells[1]]
-                if changed or sign != last_sign or order is None or len(order.items) == MAX_ITEMS:
-                    known = order if order and order.is_open(number, owner) else None
-                    part = known or _Order(number, owner)
-                    status = self._fill(part, cells[7:], sign, priced=bool(amount))
-                    head, last_sign = own, sign
-                    if order and not known:
-                        yield order.finish()
-                    order = part
-                elif not (amount or order.order.total):
-                    raise BadRow("it has no amount")
-            except (BadRow, Undecided) as error:
-                records.refuse(line, error)
-                head = ()
-                continue
-            if product or amount or sku:
-                item = product + sku + price
-                order.items.append(frames[len(item)] + item)
-                if status:
-                    order.count(status, amount)
-        if order:
-            yield order.finish()
+        """Lines that repeat their order's own cells are taken together."""
+        repeated = itemgetter(*{*self._own_places} - {-1}, -1)
+        for lines, rows in self._records.blocks():
+            end = 0
+            for _, group in groupby(rows, repeated):
+                run = list(group)
+                start, end = end, end + len(run)
+                self._take(lines[start:end], run)
+            yield from self._finished
+            self._finished.clear()
+        if self._order:
+            yield self._order.finish()
 
-    def _whose(self, cells: tuple[str, ...], last_number: str, last_owner: str) -> tuple[str, str, bool]:
-        """The order's number and owner, and whether the line leaves them to an earlier one."""
-        number, owner = identifier(cells[5], "the order number", 128), self._owners[cells[6]]
-        continues = not owner and not plain(cells[7])
+    def _take(self, lines: Sequence[int], rows: Sequence[list[str]]) -> None:
+        try:
+            self._add(rows)
+        except (BadRow, Undecided) as error:
+            if len(rows) == 1:
+                self._records.refuse(lines[0], error)
+                return
+            for line, row in zip(lines, rows, strict=True):
+                self._take([line], [row])
+
+    def _add(self, rows: Sequence[list[str]]) -> None:
+        """Adds all of these lines to their order, or raises and adds none."""
+        own = self._own_cells(rows[0])
+        number, owner = self._whose(*own[:3])
+        if not owner:
+            self._records.report.without_owner += len(rows)
+            return
+        products, skus, known, frames = self._products, self._skus, self._prices, self._frames
+        product, sku, quantity, each, amount = self._item_places
+        prices = [known[row[quantity], row[each], row[amount]] for row in rows]
+        items = [
+            frames[len(item := names + price[0])] + item
+            for row, price in zip(rows, prices)  # noqa: B905
+            if (names := products[row[product]] + skus[row[sku]]) or price[2]
+        ]
+        order = self._order
+        if not (order and order.takes(number, owner, len(items))):
+            order = _Order(number, owner)
+        status = self._fill(order, own[2:], {price[1] for price in prices})
+        order.add(items, prices, status)
+        if self._order and self._order is not order:
+            self._finished.append(self._order.finish())
+        self._order = order
+
+    def _whose(self, number_cell: str, owner_cell: str, day: str) -> tuple[str, str]:
+        """The order's number and owner, which a line may leave to an earlier one."""
+        number, owner = identifier(number_cell, "the order number", 128), self._owners[owner_cell]
+        continues, skipped = not owner and not plain(day), self._records.report.skipped_count
+        last_number, last_owner, skipped_before = self._last
         if continues and last_number and number in ("", last_number):
-            return last_number, last_owner, True
+            if skipped != skipped_before:
+                raise BadRow("it continues a line that was left out")
+            return last_number, last_owner
         if not number:
             raise BadRow("it has no order number")
         if continues and "owner" in self._records and "date" in self._records:
             owner = self._far_owners.get(number, "")
-        return number, owner or self._given_owner, False
+        self._last = (number, owner or self._given_owner, skipped)
+        return self._last[:2]
 
     @cached_property
     def _far_owners(self) -> dict[str, str]:
@@ -139,35 +157,40 @@ class _Reader:
                 owners[number] = owner if owners.get(number, owner) == owner else ""
         return owners
 
-    def _price(self, cells: tuple[str, ...]) -> tuple[bytes, str, str]:
-        """A line's quantity and amount encoded, its amount, and the currency sign on that."""
-        count, each, stated = map(self._money.amounts.read.__getitem__, cells)
-        if each and not stated:
-            stated = each._replace(value=EXACT.multiply(each.value, count.value if count else 1))
-        amount = decimal_text(stated.value) if stated else ""
-        item = OrderItem(quantity=decimal_text(count.value) if count else "", amount=amount)
-        return item.SerializeToString(), amount, stated.currency if stated else ""
+    def _price(self, cells: tuple[str, str, str]) -> _Price:
+        read, item = self._money.amounts.read, OrderItem()
+        count, each, stated = read[cells[0]], read[cells[1]], read[cells[2]]
+        if count:
+            item.quantity = decimal_text(count.value)
+        if stated:
+            item.amount = decimal_text(stated.value)
+        elif each:
+            item.amount = decimal_text(EXACT.multiply(each.value, count.value if count else 1))
+        priced = stated or each
+        return item.SerializeToString(), priced.currency if priced else None, item.amount
 
-    def _fill(self, part: "_Order", cells: tuple[str, ...], sign: str, *, priced: bool) -> str:
-        """Sets what the order does not have yet, or nothing if the line is bad. Returns the line's status."""
-        day, clock, words, fulfilment, cancelled_at, currency, total_cell, refunded_cell = cells
-        order, money = part.order, self._money
+    def _fill(self, order: "_Order", cells: tuple[str, ...], signs: set[str | None]) -> str:
+        """Sets what the order does not have yet, or nothing if a line is bad. Returns the lines' status."""
+        day, clock, words, fulfilment, cancelled_at, stated_currency, refunded_cell, total_cell = cells
+        money = self._money
         moment = self._records.dates.at(day, clock)
         status, status_text = self._statuses[words, fulfilment, cancelled_at]
         total, refunded = money.amounts.read[total_cell], money.amounts.read[refunded_cell]
         total_text = decimal_text(total.value) if total else ""
         refunded_text = decimal_text(refunded.value.copy_abs()) if refunded and refunded.value else ""
-        stated_elsewhere = self._total_field in self._records and "date" in self._records and not moment
-        if not (priced or total or order.total or stated_elsewhere):
+        stated_elsewhere = not moment and self._total_field in self._records and "date" in self._records
+        if None in signs and not (total or order.total or stated_elsewhere):
             raise BadRow("it has no amount")
         if total and order.total and Decimal(order.total) != total.value:
             raise BadRow(f"the order's total is {total_text} here and {order.total} above")
-        sign = sign or (total.currency if total else "")
-        if currency or sign or not order.currency:
-            currency = money.currency[currency, sign]
-            if order.currency not in ("", currency):
-                raise BadRow(f"the order is in {currency} here and in {order.currency} above")
-            order.currency = currency
+        currency = order.currency
+        for sign in signs:
+            sign = sign or (total.currency if total else "")
+            if stated_currency or sign or not currency:
+                above, currency = currency, money.currency[stated_currency, sign]
+                if above not in ("", currency):
+                    raise BadRow(f"the order is in {currency} here and in {above} above")
+        order.currency = currency
         order.ordered_at = order.ordered_at or moment
         order.total = order.total or total_text
         order.refunded = order.refunded or refunded_text
@@ -180,34 +203,38 @@ class _Order:
     """An order whose lines are being gathered."""
 
     def __init__(self, number: str, owner: str) -> None:
-        self._owned = OwnedOrder(owner=owner)
-        self.order = self._owned.order
-        self.order.order_id = number
-        self.items: list[bytes] = []
-        self._key = (number, owner)
+        self._number, self._owner = number, owner
+        self.ordered_at = self.status = self.status_text = self.currency = self.total = self.refunded = ""
+        self._items: list[bytes] = []
         self._kept = False
-        self._given_back = Decimal(0)
+        self._given_back = _ZERO
 
-    def is_open(self, number: str, owner: str) -> bool:
-        return self._key == (number, owner) and len(self.items) < MAX_ITEMS
+    def takes(self, number: str, owner: str, items: int) -> bool:
+        return number == self._number and owner == self._owner and len(self._items) + items <= MAX_ITEMS
 
-    def count(self, status: str, amount: str) -> None:
-        if status not in GIVEN_BACK:
+    def add(self, items: list[bytes], prices: Sequence[_Price], status: str) -> None:
+        self._items += items
+        if status in GIVEN_BACK:
+            positive = (Decimal(amount) for _, _, amount in prices if amount and amount[0] != "-")
+            self._given_back = reduce(EXACT.add, positive, self._given_back)
+        elif status and items:
             self._kept = True
-        elif amount and amount[0] != "-":
-            self._given_back = EXACT.add(self._given_back, Decimal(amount))
 
     def finish(self) -> OwnedOrder:
-        order = self.order
-        order.MergeFromString(b"".join(self.items))
+        owned = OwnedOrder()
+        owned.owner, order = self._owner, owned.order
+        order.MergeFromString(b"".join(self._items))
         if self._kept and self._given_back:
-            order.status, order.status_text = "partly_refunded", ""
-            order.refunded = order.refunded or f"{self._given_back:f}"
-        if not order.status and _CREDIT_NOTE.match(order.order_id):
-            amounts = [order.total] if order.total else [i.amount for i in order.items if i.amount]
+            self.status, self.status_text = "partly_refunded", ""
+            self.refunded = self.refunded or f"{self._given_back:f}"
+        if not self.status and _CREDIT_NOTE.match(self._number):
+            amounts = [self.total] if self.total else [item.amount for item in order.items if item.amount]
             if sum(map(Decimal, amounts)) < 0:
-                order.status = "cancelled"
-        return self._owned
+                self.status = "cancelled"
+        order.order_id, order.ordered_at, order.currency = self._number, self.ordered_at, self.currency
+        order.status, order.status_text = self.status, self.status_text
+        order.total, order.refunded = self.total, self.refunded
+        return owned
 
 
 def _status(cells: tuple[str, str, str]) -> tuple[str, str]:

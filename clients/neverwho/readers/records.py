@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain, filterfalse, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from neverwho.readers.workbooks import MAX_COLUMNS
 
 MAX_TITLE_ROWS = 100
 _SAMPLE_ROWS = 200
+_BLOCK_ROWS = 256
 
 # No shop, product or person is called one of these, whereas Total sells petrol.
 _SUBTOTALS = frozenset({"합계", "소계", "총계", "총합계", "합 계", "소 계", "Subtotal", "Zwischensumme"})
@@ -32,6 +33,13 @@ _IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
 _PLAIN_KEY = re.compile(r"[#A-Z]{0,2}-?\d[-\d.:/ T]{0,30}")
 _COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
 _REMARK = re.compile(r"[※*(]|#\s|[-=_`]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
+
+
+class Block(NamedTuple):
+    """Neighbouring rows of data."""
+
+    lines: Sequence[int]
+    rows: Sequence[list[str]]
 
 
 class _Found(NamedTuple):
@@ -63,16 +71,25 @@ class Records:
         """The same, folded."""
         return self._match.keys[self._match.index[field]] if field in self else ""
 
+    def place(self, field: str) -> int:
+        """Where a row of a block has this field. A field with no column is the empty cell at its end."""
+        return self._match.index.get(field, -1)
+
+    def blocks(self) -> Iterator[Block]:
+        return self._blocks(self.report, skip=self.options.skip_bad_rows)
+
     def rows(self, *fields: str) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Each row's line and its cells for two or more fields. A field with no column is empty."""
-        return self._rows(fields, self.report, skip=self.options.skip_bad_rows)
+        """Each row's line and its cells for two or more fields."""
+        pick = itemgetter(*map(self.place, fields))
+        return chain.from_iterable(zip(lines, map(pick, rows), strict=True) for lines, rows in self.blocks())
 
     def scan(self, *fields: str) -> Iterator[tuple[str, ...]]:
         """The same cells in a pass of their own, which reports nothing."""
-        return (cells for _, cells in self._rows(fields, Report(), skip=True))
+        rows = chain.from_iterable(block.rows for block in self._blocks(Report(), skip=True))
+        return map(itemgetter(*map(self.place, fields)), rows)
 
     def column(self, *fields: str) -> Iterator[str]:
-        return (cell for cells in self.scan(*fields, "") for cell in cells if cell)
+        return filter(None, chain.from_iterable(self.scan(*fields, "")))
 
     def unread(self) -> dict[int, set[str]]:
         """The values near the top of each column that no field has."""
@@ -131,62 +148,74 @@ class Records:
             default=None,
         )
 
-    def _rows(
-        self, fields: tuple[str, ...], report: Report, *, skip: bool
-    ) -> Iterator[tuple[int, tuple[str, ...]]]:
-        index, header = self._match.index, self._match.header
-        width = len(header)
-        pick = itemgetter(*(index.get(field, width) for field in fields))
-        # The column that every true row fills. A row that repeats it needs no second look.
-        anchor = next(index[field] for field in self._vocabulary.required[0] if field in index)
-        last = None
-        labels = [index[field] for field in self._vocabulary.subtotal_labels if field in index]
-        balance = index.get("balance")
-        rows = self._table()
-        next(line for line, _ in rows if line == self.header_line)
-        for line, cells in rows:
-            if len(cells) != width:
-                if any(cell.strip() for cell in cells[width:]):
-                    report.lines += 1
-                    cause = (
-                        f"{len(cells)} cells under {width} column names (quote cells that hold the separator)"
-                    )
-                    refuse(self.path, line, BadRow(cause), report, skip=skip)
-                    continue
-                cells = cells[:width] + [""] * (width - len(cells))
-            if cells[anchor] != last:
-                if not self._is_data(line, cells, anchor, report):
-                    continue
-                last = cells[anchor] or None
-            for label in labels:
-                # A sender can write anything in a memo, but a subtotal has no balance.
-                if cells[label] in _SUBTOTALS and (balance is None or not cells[balance]):
+    def _blocks(self, report: Report, *, skip: bool) -> Iterator[Block]:
+        """A block ends before a row that is left out, so that all is reported in the file's order."""
+        width = len(self._match.header)
+        table = self._table()
+        next(line for line, _ in table if line == self.header_line)
+        while chunk := list(islice(table, _BLOCK_ROWS)):
+            lines, rows = zip(*chunk, strict=True)
+            for row in rows:
+                row.append("")
+                if len(row) <= width:
+                    row += [""] * (width + 1 - len(row))
+            start = 0
+            for place, kind in (*sorted(self._not_data(rows).items()), (len(rows), "")):
+                if start < place:
+                    report.lines += place - start
+                    yield Block(lines[start:place], rows[start:place])
+                start = place + 1
+                if kind == "subtotal":
                     report.subtotal_rows += 1
-                    break
-            else:
-                cells.append("")
-                report.lines += 1
-                yield line, pick(cells)
+                elif kind == "remark":
+                    report.skip(lines[place], f"{shown(rows[place][0].strip())} is a remark, not a record")
+                elif kind == "too wide":
+                    report.lines += 1
+                    cause = f"{len(rows[place]) - 1} cells under {width} column names"
+                    error = BadRow(f"{cause} (quote cells that hold the separator)")
+                    refuse(self.path, lines[place], error, report, skip=skip)
 
-    def _is_data(self, line: int, cells: list[str], anchor: int, report: Report) -> bool:
-        if _PLAIN_KEY.fullmatch(cells[anchor]) and cells[anchor] != self._match.header[anchor]:
-            return True
+    def _not_data(self, rows: Sequence[list[str]]) -> dict[int, str]:
+        """The kind of each row that is no record, by its place. Only doubtful rows are looked at."""
+        index, header = self._match.index, self._match.header
+        width, balance = len(header), self.place("balance")
+        found: dict[int, str] = {}
+        for label in (index[field] for field in self._vocabulary.subtotal_labels if field in index):
+            # A sender can write anything in a memo, but a subtotal has no balance.
+            found |= {p: "subtotal" for p in _holding(rows, label, _SUBTOTALS) if not rows[p][balance]}
+        # The column that every true row fills.
+        anchor = next(index[field] for field in self._vocabulary.required[0] if field in index)
+        keys = set(map(itemgetter(anchor), rows))
+        doubtful = {*filterfalse(_PLAIN_KEY.fullmatch, keys)} | keys & {header[anchor]}
+        for place in _holding(rows, anchor, doubtful):
+            if kind := self._kind(rows[place][:width], anchor):
+                found[place] = kind
+        if max(map(len, rows)) > width + 1:
+            found |= {place: "too wide" for place, row in enumerate(rows) if "".join(row[width:]).strip()}
+        return found
+
+    def _kind(self, cells: list[str], anchor: int) -> str:
+        """What a row is, if it is no record."""
         filled = list(filter(None, map(str.strip, cells)))
         key = cells[anchor].strip()[:100]
-        if not filled or " ".join(key.split()) == self._match.header[anchor] != "":
-            return False
+        if not filled:
+            return "empty"
+        if " ".join(key.split()) == self._match.header[anchor] != "":
+            return "header"
         first = cells[0].strip()[:100]
         if key and not _COUNT.fullmatch(key):
             subtotal = bool(_HOLDS_SUM.search(key))
         else:
             subtotal = bool(_HOLDS_SUM.search(first)) or any(_IS_SUM.fullmatch(c[:100]) for c in filled)
         if subtotal:
-            report.subtotal_rows += 1
-            return False
-        if len(filled) == 1 and len(cells) > 2 and _REMARK.match(first):
-            report.skip(line, f"{shown(first)} is a remark, not a record")
-            return False
-        return True
+            return "subtotal"
+        return "remark" if len(filled) == 1 and len(cells) > 2 and _REMARK.match(first) else ""
+
+
+def _holding(rows: Sequence[list[str]], column: int, values: Set[str]) -> list[int]:
+    if not values or values.isdisjoint(map(itemgetter(column), rows)):
+        return []
+    return [place for place, row in enumerate(rows) if row[column] in values]
 
 
 def refuse(path: Path, line: int, error: BadRow | Undecided, report: Report, *, skip: bool) -> None:

@@ -1,17 +1,16 @@
 """Turns bytes into NFC text, whole or line by line."""
 
 import codecs
-import gzip
 import io
 import re
 import unicodedata
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 from charset_normalizer import from_bytes
+from isal import igzip, isal_zlib
 
 from neverwho.readers.errors import ReadError
 
@@ -48,8 +47,8 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ReadError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 30} GiB; split it")
         with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+            yield igzip.IGzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+    except (igzip.BadGzipFile, EOFError, isal_zlib.error):
         raise ReadError(f"{path}: the gzip file is damaged or cut short; copy it again") from None
     except OSError as error:
         raise ReadError(f"{path}: {error.strerror or error}; check the path and its permissions") from None
