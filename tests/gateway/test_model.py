@@ -211,6 +211,19 @@ def test_a_plan_without_the_questions_period_is_not_used(ask):
     assert "42,000" in answer.text
 
 
+def test_a_plan_with_another_value_or_one_product_of_two_is_not_used(ask):
+    answer = ask(SPENT, calls(("summarize_orders", {"period": "June"})), says("You spent 7,000 won."))
+    assert (by(answer), "42,000" in answer.text) == (("builtin", "builtin"), True)
+    only_one = calls(("summarize_orders", {"products": ["kettle"]}))
+    answer = ask("How much did I spend on kettles and filters?", only_one, says("You spent 30,000 won."))
+    assert (by(answer), "37,000" in answer.text) == (("builtin", "builtin"), True)
+
+
+def test_a_question_within_a_question_never_reaches_the_model(ask, model):
+    answer = ask("How many of my last 2 orders had coffee?", calls(("list_orders", {"products": "coffee"})))
+    assert (answer.matched_count, model.requests) == (1, [])
+
+
 def test_a_model_that_never_stops_is_stopped(ask, model):
     def another(request):
         return calls(("list_orders", {"amount_min": len(model.requests)}))

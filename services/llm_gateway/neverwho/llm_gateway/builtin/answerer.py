@@ -1,29 +1,24 @@
 """Plans a question, fetches and composes."""
 
-import re
 from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Question, Tools
 from neverwho.llm_gateway.builtin import rows
-from neverwho.llm_gateway.builtin.answers import declined, joined, qualified
+from neverwho.llm_gateway.builtin.among import answer_among
+from neverwho.llm_gateway.builtin.answers import Unanswerable, declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls, OutOfCalls
-from neverwho.llm_gateway.builtin.conversation import Plan, plan
+from neverwho.llm_gateway.builtin.conversation import Plan, plans_of
 from neverwho.llm_gateway.builtin.documents import answer_documents, rules_for, search
-from neverwho.llm_gateway.builtin.events import answer_events, types_of
+from neverwho.llm_gateway.builtin.events import answer_events, types_of, without_prose
 from neverwho.llm_gateway.builtin.implied import with_implied_periods
+from neverwho.llm_gateway.builtin.leaders import with_leader
 from neverwho.llm_gateway.builtin.money import answer_money
-from neverwho.llm_gateway.builtin.others import asks_about_someone_else, only_own_records
+from neverwho.llm_gateway.builtin.others import only_own_records
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
-_NEXT_QUESTION = re.compile(
-    r"(?<=\?) +(?=\w)|,? (?=and (?:what(?! about)|how(?! about)|which|when|where|who)\b)"
-    r"|(?<=[고요어줘]),? (?=그리고 )",
-    re.IGNORECASE,
-)
-_MOST_QUESTIONS = 3
 _MOST_ORDERS = 5
 
 
@@ -32,11 +27,11 @@ class BuiltinAnswerer:
 
     async def answer(self, question: Question, tools: Tools) -> Answer:
         calls, answers = Calls(tools), []
-        plans = _plans(question)
+        plans = plans_of(question)
         if any(part.about_another for part in plans):
             return only_own_records(question)
         if len(plans) == 1 and (quoted_text := await _with_product_quoted(plans[0], calls)):
-            plans = _plans(replace(question, text=quoted_text))
+            plans = plans_of(replace(question, text=quoted_text))
         for part in plans:
             for topic in part.topics:
                 try:
@@ -46,24 +41,15 @@ class BuiltinAnswerer:
         return joined(answers)
 
 
-def _plans(question: Question) -> list[Plan]:
-    """One plan, or one for each of several questions asked at once."""
-    earlier = [turn.question for turn in question.history]
-    pieces = _NEXT_QUESTION.split(question.text)
-    if 1 < len(pieces) <= _MOST_QUESTIONS and not asks_about_someone_else(question):
-        plans = [plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)]
-        plans = [part for part in plans if "help" not in part.topics or part.about_another]
-        if len(plans) == 2 and [*plans[0].topics, "documents"] == list(plans[1].topics):
-            return plans[1:]  # The second asks for the rules on the first, and repeats it.
-        if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
-            return plans
-    return [plan(question.text, earlier, question.now)]
-
-
 async def _with_product_quoted(part: Plan, calls: Calls) -> str:
     """Only the asker's orders can tell whether "salt and pepper set" is one product or two."""
     reading = part.reading
-    if not reading.phrase or not reading.has("spend", "source") or not tells_of_the_past(reading):
+    if (
+        part.inner
+        or not reading.phrase
+        or not reading.has("spend", "source")
+        or not tells_of_the_past(reading)
+    ):
         return ""
     if reading.has("policy", "type") or any(name.is_a_shop() or name.role == "at" for name in reading.names):
         return ""
@@ -77,7 +63,7 @@ async def _with_product_quoted(part: Plan, calls: Calls) -> str:
 async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) -> Answer:
     reading, language = part.reading, question.language
     notes = []
-    if topic in ("money", "events"):
+    if topic in ("money", "events") and not part.inner:
         reading, vague = with_implied_periods(reading, question.now)
         notes = [Answer(say(language, "recently", word=quoted(word))) for word in vague]
     match topic:
@@ -91,15 +77,13 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
             return await rules_for(types_of(reading)[0], reading, language, calls)
         case "documents":
             return await answer_documents(reading, language, calls)
-        case "events":
-            answer = await answer_events(
-                _without_prose(reading) if "documents" in part.topics else reading, question, calls
-            )
-        case "money":
-            answer = await answer_money(reading, question, calls)
+    try:
+        answer = await _from_records(replace(part, reading=reading), topic, question, calls)
+    except Unanswerable as why:
+        answer = declined(why.parts, language, why.key)
     # Words that are in no record may have been a question for the documents after all.
     unanswered = answer.not_applied and not answer.matched_count and len(part.topics) == 1
-    if unanswered and calls.left and may_be_general(reading):
+    if unanswered and calls.left and not part.inner and may_be_general(reading):
         found = await search(reading.text, language, calls)
         if found.citations:
             return joined([answer, found]) if reading.has("my") and not reading.has("policy") else found
@@ -109,15 +93,23 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
     return joined([qualified(answer, asides, language, "background"), *notes])
 
 
-def _without_prose(reading: Reading) -> Reading:
-    """In a question about logs and rules, only what looks like a host or login name narrows the logs."""
-    names = [
-        name
-        for name in reading.names
-        if re.search(r"\d|^root$", name.text) or name.role in ("host", "login_name", "on")
-    ]
-    said = {tag: values for tag, values in reading.said.items() if tag not in ("times", "my")}
-    return replace(reading, names=names, said=said | {"measure": ["count"]})
+async def _from_records(part: Plan, topic: Topic, question: Question, calls: Calls) -> Answer:
+    reading, inner = part.reading, part.inner
+    if inner and not part.field:
+        return await answer_among(inner.reading, reading, topic, question.language, calls)
+    if inner:
+        first = await _from_records(inner, inner.topics[0], question, calls)
+        if not first.matched_count:
+            return first
+        reading = with_leader(reading, part.field, first, topic, question.now)
+    if topic == "events":
+        reading = await without_prose(reading, calls) if "documents" in part.topics else reading
+        return await answer_events(reading, question, calls)
+    answer = await answer_money(reading, question, calls)
+    if part.field == "since":  # These tools know days, not hours.
+        note = say(question.language, "whole_day", day=str(reading.periods[0].first))
+        return replace(answer, text=f"{answer.text}\n{note}")
+    return answer
 
 
 async def _orders_by_number(reading: Reading, question: Question, calls: Calls) -> Answer:

@@ -1,10 +1,24 @@
 """Answers that say what was not applied."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from neverwho.llm_gateway.answering import Answer, Language
 from neverwho.llm_gateway.builtin.wording import quoted, say
+
+
+class Unanswerable(Exception):
+    """These parts of the question cannot be applied. `key` is the phrase that says why."""
+
+    def __init__(self, parts: Sequence[str], key: str = "not_applied") -> None:
+        self.parts, self.key = parts, key
+
+
+@dataclass(frozen=True)
+class Led(Answer):
+    """An answer with the facts of its first row or group, which the next question may point at."""
+
+    first: Mapping[str, str] = field(default_factory=dict)
 
 
 def declined(parts: Sequence[str], language: Language, key: str = "not_applied") -> Answer:

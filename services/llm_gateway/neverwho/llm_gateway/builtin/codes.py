@@ -44,7 +44,7 @@ _ANY_NUMBER = (
     r"|nov|dec|[a-z]+(?:ber|uary)|march|april|june|july|august)\b)"
 )
 _LABELLED = re.compile(
-    r"(?<!\bi )(?<!\bwe )(?<!you )(?<!(?:want|like|need) to )(?<!ever )(?<!st )"
+    r"(?<!\bi )(?<!\bwe )(?<!you )(?<!(?:want|like|need) to )(?<!ever )(?<!st )(?<!mum )(?<!min )(?<!최소 )"
     r"(?:\b(?:order|invoice)(?:s(?= \d+(?:,| and) \d))? |주문 ?)"
     rf"(?P<numbers>{_ANY_NUMBER}(?:(?:,|,? and| or|이?랑|[과와]) {_ANY_NUMBER}){{0,9}})"
     r"|(?<![\w.,-])(?P<first>\d{1,40}) ?번 ?주문(?![했한하해]|을 [했한하])"
@@ -75,6 +75,11 @@ _COUNTS = {
 } | {"twenty": "20", "fifteen": "15"}  # fmt: skip
 _NTH = re.compile(
     r"\b(second|third|fourth|fifth)(?:[ -]to)?(?![a-z])|\b(\d\d?)(?:nd|rd|th)\b|(두|세|네|다섯|\d\d?) ?번 ?째"
+)
+_LAST_BUT_ONE = re.compile(
+    r"(?:right |just )?before (?:my|the) (?:last|latest|most recent)(?: one)?|penultimate|last but one"
+    r"|next to last|(?:마지막|최근) ?[가-힣]{1,2} ((?:바로 )?(?:직전|이전|전|앞))(?=에? ?(?:주문|결제|거"
+    r"|것|건))"
 )
 _COUNT = re.compile(
     r"(?<![a-z\d.-])(?:(?:top|탑|톱) ?)?(\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|fifteen"
@@ -125,7 +130,11 @@ def order_numbers(text: str) -> Iterator[Token]:
         spaced = re.fullmatch(r"[a-z]+ (.+)", number)
         if match["hash"] or match["sure"] or match["sure_ko"]:
             least = 1
-        elif _A_DATE.fullmatch(spaced[1] if spaced else number) or _A_STANDARD.match(number):
+        elif (
+            text.endswith(("minimum ", "min ", "최소 "), 0, match.start())
+            or _A_DATE.fullmatch(spaced[1] if spaced else number)
+            or _A_STANDARD.match(number)
+        ):
             continue
         elif match["label"] or match["after"] is not None:
             least = 1 if lettered and " " not in number else 3
@@ -144,6 +153,9 @@ def counts(text: str) -> Iterator[Token]:
 
 
 def ordinals(text: str) -> Iterator[Token]:
+    if match := _LAST_BUT_ONE.search(text):
+        yield Token(*match.span(match.lastindex or 0), {"nth": "2", "sort": "newest"})
+        return
     for match in _NTH.finditer(text):
         word = match[1] or match[2] or match[3]
         yield Token(*match.span(), {"nth": _COUNTS.get(word, word)})

@@ -5,24 +5,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 
+from neverwho.llm_gateway.answering import Question
+from neverwho.llm_gateway.builtin import events
+from neverwho.llm_gateway.builtin.nesting import nested, pointer_in
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
-from neverwho.llm_gateway.builtin.reading import Reading, read
+from neverwho.llm_gateway.builtin.reading import MONEY, RECORDS, Reading, read
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
+from neverwho.llm_gateway.builtin.shaping import money_shape
 from neverwho.llm_gateway.periods import resolve
 
 # How far back a follow-up reaches, in turns, and the characters of a turn that is still read.
 _MOST_TURNS, _LONGEST_TURN = 8, 400
+_NEXT_QUESTION = re.compile(
+    r"(?<=\?) +(?=\w)|,? (?=and (?:what(?! about)|how(?! about)|which|when|where|who)\b)"
+    r"|(?<=[고요어줘]),? (?=그리고 )",
+    re.IGNORECASE,
+)
+_MOST_QUESTIONS = 3
 _OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
 _WHICH_ONE = re.compile(r"which (?:one|was|is|cost|did)\b", re.IGNORECASE)
 _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
 # Saying anything of one of these kinds replaces all that was said of that kind.
-_KINDS = (
-    ("source", "spend", "type", "transfer", "balance"),
-    ("measure", "listing", "sort", "several", "rank", "often", "count", "nth", "when", "where",
-    "who",
-     "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently"),
-    ("event", "outcome", "attempt"),
+_MONEY = (*MONEY, "balance")
+_OUTCOME = ("event", "outcome", "attempt")
+_ASKING = (
+    "measure", "listing", "sort", "several", "rank", "often", "count", "nth", "when", "where", "who",
+    "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently", "price",
 )  # fmt: skip
 _ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who", "trend")
 _NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
@@ -34,19 +43,46 @@ class Plan:
     topics: Sequence[Topic]
     # The question goes on from one about somebody else.
     about_another: bool = False
+    # The question that this one is asked of: of its rows or, with `field`, of that fact of its first.
+    inner: "Plan | None" = None
+    field: str = ""
 
 
-def plan(text: str, earlier: Sequence[str], now: datetime) -> Plan:
+def plans_of(question: Question) -> list[Plan]:
+    """One plan, or one for each of several questions asked at once."""
+    earlier = [turn.question for turn in question.history]
+    pieces = _NEXT_QUESTION.split(question.text)
+    if 1 < len(pieces) <= _MOST_QUESTIONS and not asks_about_someone_else(question):
+        plans = [
+            _plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)
+        ]
+        plans = [part for part in plans if "help" not in part.topics or part.about_another]
+        if len(plans) == 2 and [*plans[0].topics, "documents"] == list(plans[1].topics):
+            return plans[1:]  # The second asks for the rules on the first, and repeats it.
+        if len(plans) == 2 and not pieces[1].endswith("?") and _only_narrows(pieces[1], question.now):
+            return plans[1:]
+        if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
+            return plans
+    return [_plan(question.text, earlier, question.now)]
+
+
+def _only_narrows(text: str, now: datetime) -> bool:
+    """As the end of "How much did I spend? In May, I mean"."""
+    reading = read(tidy(text), now)
+    return not (reading.has(*_SUBJECTS, *_ASKS_ANEW, "policy", "general", "and") or _is_marked(reading))
+
+
+def _plan(text: str, earlier: Sequence[str], now: datetime) -> Plan:
     """What `text` asks, given the questions before it, oldest first."""
     chain = [_alone(text, now)]
     for turn in reversed(earlier[-_MOST_TURNS:]):
         last = chain[-1]
-        if len(turn) > _LONGEST_TURN or not (_leans_on_history(last.reading) or "help" in last.topics):
+        if len(turn) > _LONGEST_TURN or not (_leans_on_history(last) or "help" in last.topics):
             break
         chain.append(_alone(turn, now))
     before = None
     for alone in reversed(chain):
-        result = _after(before, alone)
+        result = _after(before, alone, now)
         # A greeting between two questions does not part them.
         before = before if "help" in result.topics and not result.about_another else result
     return result
@@ -54,16 +90,121 @@ def plan(text: str, earlier: Sequence[str], now: datetime) -> Plan:
 
 def _alone(text: str, now: datetime) -> Plan:
     reading = read(tidy(text), now)
-    return Plan(reading, topics_of(reading), asks_about_someone_else(text))
+    whole = Plan(reading, topics_of(reading), asks_about_someone_else(text))
+    if whole.about_another or not _of_records(whole):
+        return whole
+    if parts := nested(reading):
+        inner, outer = read(parts.inner, now), read(parts.outer, now)
+        if parts.field == "since":
+            first, second = Plan(inner, topics_of(inner)), Plan(outer, topics_of(outer))
+            if _of_records(first) and _of_records(second):
+                return replace(second, inner=first, field="since")
+        elif parts.field:  # "The top address" is of the records and the period that the rest names.
+            records = {tag: reading.all(tag) for tag in RECORDS if not inner.has(*RECORDS)}
+            inner = replace(inner, periods=inner.periods or outer.periods).saying(**records)
+            return _of_its_leader(replace(whole, reading=inner), outer, parts.field)
+        elif _asks_of_rows(outer):
+            return Plan(outer, whole.topics, inner=replace(whole, reading=inner))
+    if _picks_rows(reading) and "average" in reading.all("measure") and not reading.has("dimension"):
+        return Plan(Reading(reading.text, {"measure": ["average"]}), whole.topics, inner=whole)
+    return whole
 
 
-def _after(before: Plan | None, alone: Plan) -> Plan:
-    if before is None or alone.about_another or not _leans_on_history(alone.reading):
+def _of_records(part: Plan) -> bool:
+    return list(part.topics) in (["money"], ["events"])
+
+
+def _picks_rows(reading: Reading) -> bool:
+    return reading.has("count") and reading.has("sort", "rank")
+
+
+def _asks_of_rows(reading: Reading) -> bool:
+    narrows = (
+        reading.not_applied or reading.names or reading.excluded_names or reading.bounds or reading.periods
+    )
+    grouped = set(reading.all("dimension")) - {"product"}
+    return bool(narrows or grouped) or reading.has(
+        "measure", "sort", "rank", "status", "type", "outcome", "address", "unsupported"
+    )
+
+
+def _of_its_leader(before: Plan, new: Reading, field: str) -> Plan:
+    old = before.reading
+    ranking = old.has("rank", "dimension")
+    if ranking:  # The ranking's own conditions still hold.
+        asked = _merge(old.without(*_ASKING), new)
+    else:
+        asked = new if new.has(*RECORDS) else new.saying(**{tag: old.all(tag) for tag in RECORDS})
+    own = topics_of(new) if new.has(*RECORDS) else []
+    return Plan(asked, own if own in (["money"], ["events"]) else before.topics, inner=before, field=field)
+
+
+def _leading_field(before: Plan) -> str | None:
+    """What the answer before ranked; "" if it gave one row, and None if it did neither."""
+    old = before.reading
+    if "events" in before.topics:
+        if old.has("rank"):
+            return events.grouping(old) or None
+        return "" if old.has("sort") and not old.has("several", "plural", "count", "measure") else None
+    shape = money_shape(old)
+    if shape.rank:
+        return None if old.has("plural", "count") and shape.by in old.all("dimension") else shape.by
+    return "" if shape.sorts and (shape.limit == 1 or shape.nth) else None
+
+
+def _pointing(before: Plan, new: Reading, now: datetime) -> Plan | None:
+    """The plan of a follow-up about what the answer before found, as against what was asked."""
+    field, rest = pointer_in(new.text)
+    if not field or new.has("policy") or (before.inner and not before.field):
+        return None
+    old, ranked = before.reading, _leading_field(before)
+    named = {"counterparty": old.names, "source_address": old.all("address")}.get(field)
+    if ranked is None or named:
+        return None
+    if ranked and (field == "it" or (field == "counterparty" and "events" in before.topics)):
+        field = ranked
+    if field == "it" and not ranked and not new.has("sort", "rank", "period", "compare", "step_back"):
+        # "Was it delivered?" must not find another that was.
+        return before if new.statuses or new.names or new.bounds or new.has("outcome") else None
+    if field == "it" or (ranked and field != ranked):
+        return None
+    return _of_its_leader(before, read(rest, now), field)
+
+
+def _after(before: Plan | None, alone: Plan, now: datetime) -> Plan:
+    if before is None or alone.about_another or not _leans_on_history(alone):
         return alone
     if before.about_another:
         own = alone.reading.has("me") or ("documents" in alone.topics and not _is_marked(alone.reading))
         return alone if own else before
-    return _follow(before, alone)
+    if not _of_records(before):
+        return _follow(before, alone)
+    if pointing := _pointing(before, alone.reading, now):
+        return pointing
+    new, followed = alone.reading, _follow(before, alone)
+    if followed is alone or followed.topics != before.topics:
+        return followed
+    picked = before.inner if before.inner and not before.field else before
+    if _picks_rows(picked.reading) and _asks_of_rows(new) and _stays_among(picked.reading, new):
+        return Plan(new if picked is before else followed.reading, before.topics, inner=picked)
+    if not before.inner:
+        return followed
+    if new.periods and not new.has("back"):  # "And last month?" asks it all again.
+        inner = replace(before.inner, reading=replace(before.inner.reading, periods=new.periods))
+        return replace(before, inner=inner) if not before.field else followed
+    if before.field:
+        return replace(before, reading=followed.reading)
+    return _follow(before.inner, alone) if new.has("count") else replace(before, reading=followed.reading)
+
+
+def _stays_among(old: Reading, new: Reading) -> bool:
+    """After "my last 5 orders", a total or "the largest" is of those five; "and from Uber?" is not."""
+    if new.has("ever") or (new.has("count", "period", "compare") and not new.has("back")):
+        return False
+    if old.has("dimension", "where", "who"):  # No more can be asked of the top three merchants.
+        return new.has("measure") or (new.has("back") and not new.has("sort", "rank"))
+    opposite = new.has("sort") and not new.has("back", "which") and new.has("plural")
+    return new.has("back", "measure", "sort", "rank", "which", "any") and not opposite
 
 
 def _breaks_down(reading: Reading) -> bool:
@@ -85,7 +226,18 @@ def _is_fragment(reading: Reading) -> bool:
     return bool(re.search(r"(?:[은는]|[간온쓴산] ?건)요?\W*$", reading.text)) and reading.text.count(" ") < 3
 
 
-def _leans_on_history(reading: Reading) -> bool:
+def _says_no_more(reading: Reading) -> bool:
+    """As in "how many times did I go?" and 얼마 썼어?, which have only a verb of their own."""
+    own = (
+        reading.names or reading.bounds or reading.has("period", "ever", "source", "type", "status", "plural")
+    )
+    return reading.has("spend") and reading.has("measure") and not (own or reading.has("policy", "general"))
+
+
+def _leans_on_history(alone: Plan) -> bool:
+    reading = alone.reading
+    if alone.inner:
+        return False
     if reading.has("greeting") and len(reading.said) <= 2:
         return False
     if _breaks_down(reading) and not (reading.names or reading.has("period", "ever")):
@@ -94,6 +246,8 @@ def _leans_on_history(reading: Reading) -> bool:
         _is_marked(reading)
         or _picks_one(reading)
         or _is_fragment(reading)
+        or _says_no_more(reading)
+        or pointer_in(reading.text)[0] not in ("", "it")
         or not reading.has(*_SUBJECTS, "policy", "documents", "clause")
         or (
             reading.has("policy")
@@ -144,73 +298,33 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     return alone
 
 
-def _of_those_rows(old: Reading, new: Reading) -> bool:
-    """After "my last 5 orders", a total or "the largest" is of those five."""
-    asks_anew = new.has("count", "period", "ever", "group", "dimension", "where", "who")
-    return old.has("count") and new.has("measure", "sort", "rank") and not asks_anew
-
-
-def _rows_lost(old: Reading, new: Reading) -> list[str]:
-    """The words that picked some rows, if the follow-up asks of those rows what no tool can."""
-    narrows = new.statuses or new.excluded_statuses or new.names or new.excluded_names or new.bounds
-    by_time = {"newest", "oldest"}
-    if old.has("count"):
-        resorted = by_time & set(new.all("sort")) and not by_time & set(old.all("sort"))
-        unsummed = new.has("measure") and old.has("dimension", "where", "who")
-        regrouped = new.has("dimension") and new.all("dimension") != old.all("dimension")
-        lost = (
-            ((narrows or regrouped) and new.has("back"))
-            or (regrouped and new.has("rank") and old.has("sort"))
-            or (_of_those_rows(old, new) and (resorted or unsummed))
-        )
-    else:  # "the cheapest item in it"
-        lost = (
-            new.has("back")
-            and new.has("dimension")
-            and new.has("sort", "rank")
-            and not old.has("plural", "several", "dimension", "rank")
-        )
-    return old.words_for("sort", "count") if lost else []
-
-
 def _merge(old: Reading, new: Reading) -> Reading:
     dropped = set(_NOT_CARRIED)
-    subject, asking, outcome = _KINDS
     new_subject = (
-        new.has(*subject) and not new.has("back") and any(new.all(tag) != old.all(tag) for tag in subject)
+        new.has(*_MONEY) and not new.has("back") and any(new.all(tag) != old.all(tag) for tag in _MONEY)
     )
     if new_subject:
-        dropped.update(subject)
+        dropped.update(_MONEY)
     # "When was that?" asks more about the same row.
     same_row = (
         old.has("sort")
         and not old.has("plural", "count")
         and not new.has("sort", "rank", "group", "listing", "plural")
     )
-    lost = _rows_lost(old, new) if not new_subject else []
-    if (
-        not (new_subject or lost)
-        and old.has("sort", "rank")
-        and _of_those_rows(old, new)
-        and (new.has("measure") or {"newest", "oldest"} & set(old.all("sort")))
-    ):
-        dropped.update(set(asking) - {"sort", "count", "rank", "plural"})
-        new = replace(
-            new,
-            said=new.said | {"sort": list(dict.fromkeys([*old.all("sort"), *new.all("sort")]))},
-            words=new.words | {"sort": old.words_for("sort") + new.words_for("sort")},
-        )
-    elif new.has(*_ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
-        dropped.update(asking)
+    # "the cheapest item in it"
+    within = new.has("back") and new.has("dimension") and new.has("sort", "rank") and old.has("sort")
+    lost = old.words_for("sort") if within and not old.has("plural", "several", "dimension", "rank") else []
+    if new.has(*_ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
+        dropped.update(_ASKING)
         of_groups = (
             old.has("group", "rank")
             and {"largest", "smallest"} & set(new.all("sort"))
-            and not new.has(*subject)
+            and not new.has(*_MONEY)
         )
         if (new.has("rank") or of_groups) and not new.has("dimension", "where", "who"):
             dropped -= {"dimension"}
-    if new.has(*outcome):
-        dropped.update(outcome)
+    if new.has(*_OUTCOME):
+        dropped.update(_OUTCOME)
     if new.has("ever"):
         dropped.add("period")
     said = {tag: values for tag, values in old.said.items() if tag not in dropped} | new.said
@@ -241,10 +355,14 @@ def _merge(old: Reading, new: Reading) -> Reading:
         names = [*old.names[:1], replace(new.names[0], joined=True)]
     elif new.has("compare") and old.replaced and not (new.periods or new.names or unit):
         periods = [*old.replaced.periods, *periods] if old.replaced.periods != periods else periods
+        if {*old.replaced.all("type"), *old.all("type")} == {"deposit", "withdrawal"}:
+            said = {tag: values for tag, values in said.items() if tag != "compare"} | {"type": ["both"]}
         if old.replaced.names != names:
             names = [*old.replaced.names, *(replace(name, joined=True) for name in names)]
     return Reading(
-        replaced=old if (new.periods or new.names or unit) and not new.has("compare") else None,
+        replaced=old
+        if (new.periods or new.names or unit or new_subject) and not new.has("compare")
+        else None,
         text=f"{old.text} {new.text}",
         said=said,
         periods=periods,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from neverwho.llm_gateway.answering import Answer, Language, Question, Result
 from neverwho.llm_gateway.builtin import rows
 from neverwho.llm_gateway.builtin.amounts import BOUND_TESTS
-from neverwho.llm_gateway.builtin.answers import declined, qualified
+from neverwho.llm_gateway.builtin.answers import Led, Unanswerable, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_text import period_label
 from neverwho.llm_gateway.builtin.naming import Name
@@ -19,8 +19,10 @@ from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 
 _GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
 _PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
-_OF_ANY_EVENT = {"security", "보안", "suspicious", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
+_OF_ANY_EVENT = {"security", "보안", "target", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
 _MOST_SLICES = 4
+# Calls, of which a word's look-up takes two.
+_KEPT_FOR_RULES = 5
 Arguments = dict[str, object]
 
 
@@ -39,51 +41,26 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     language = question.language
     if len(reading.bounds) == 1 and not reading.has("currency", "times"):  # "more than 50 failed logins"
         ((bound, value),) = reading.bounds.items()
-        said = {tag: values for tag, values in reading.said.items() if tag != "amount"}
-        words = reading.words | {"times": reading.words_for("amount")}
-        reading = replace(reading, said=said | {"times": [bound], "value": [value]}, words=words)
-    by = _grouping(reading)
-    impossible = list(reading.not_applied)
-    if reading.has("sort") or len(reading.excluded_names) > 1:
-        impossible += [name.text for name in reading.excluded_names]
-    impossible += reading.words_for("amount", "order_id", "step_back") + (
-        reading.words_for("times") if not by else []
-    )
-    impossible += reading.words_for("group") if set(reading.all("group")) - set(_GROUPS) else []
-    impossible += reading.words_for("measure") if "average" in reading.all("measure") else []
-    if impossible:
-        return declined(impossible, language)
-
-    types = types_of(reading)
-    slices: list[Arguments] = [
-        {"event_type": kind, "source_address": address, **days}
-        for kind in types
-        for address in reading.all("address") or [""]
-        for days in [period.arguments(moments=True) for period in reading.periods] or [{}]
-    ]
-    view = _view(reading, by, types)
-    placed: list[tuple[str, str]] = []
-    for name in _single_words(reading.names, whole=reading.has("quoted")):
-        field = await _field_of(name, calls)
-        if not field:
-            return declined([name.text], language, "no_event_name")
-        if field == "text" and "text" in dict(placed):  # One message may hold both.
-            return declined([name.text], language)
-        placed += [] if (field, name.text) in placed else [(field, name.text)]
-    for field in dict(placed):
-        slices = [part | {field: text} for part in slices for where, text in placed if where == field]
-    if len(slices) > _MOST_SLICES:
-        return declined([reading.text], language, "too_much")
-
+        reading = replace(reading, words=reading.words | {"times": reading.words_for("amount")})
+        reading = reading.saying(amount=[], times=[bound], value=[value])
+    if len(reading.all("dimension")) > 1 and reading.has("and"):  # "by host and by address"
+        each = [
+            reading.saying(dimension=[by], group=[by] * reading.has("group"))
+            for by in reading.all("dimension")
+        ]
+        return joined([await answer_events(one, question, calls) for one in each[:_MOST_SLICES]])
+    by = grouping(reading)
+    if impossible := _impossible(reading, by):
+        raise Unanswerable(impossible)
+    slices, view = await slices_of(reading, calls), _view(reading, by, types_of(reading))
     results = await calls.make_all(("query_events", part | view) for part in slices)
     notes = [""] * len(results)
     for name in reading.excluded_names:
-        if not (field := await _field_of(name, calls)):
-            return declined([name.text], language, "no_event_name")
+        field = await _field_of(name, calls)
         for index, part in enumerate(slices):
             left_out = await calls.make("query_events", part | view | {field: name.text})
             if part.get(field) or not (rest := _less(results[index], left_out)):
-                return declined([name.text], language)
+                raise Unanswerable([name.text])
             results[index] = rest
             notes[index] = "\n" + say(
                 language, "events.without", name=quoted(name.text), n=rows.matched(left_out)
@@ -110,8 +87,58 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
             )
         )
     # No tool knows which login name is the asker's.
-    mine = reading.words_for("my") if not placed and "host" not in reading.all("noun") else []
-    return qualified(Answer("\n\n".join(blocks), sum(counts) if added else counts[0]), mine, language)
+    mine = reading.words_for("my") if not reading.names and "host" not in reading.all("noun") else []
+    first = _leader(reading, results[0], by) if len(results) == 1 else {}
+    return qualified(
+        Led("\n\n".join(blocks), sum(counts) if added else counts[0], first=first), mine, language
+    )
+
+
+def _impossible(reading: Reading, by: str) -> list[str]:
+    """The question's own words for each thing that cannot be applied."""
+    tags = ["amount", "order_id", "step_back", "status"]
+    tags += ["times"] if not by else []
+    tags += ["group"] if set(reading.all("group")) - set(_GROUPS) else []
+    tags += ["measure"] if "average" in reading.all("measure") else []
+    # "On our servers" asks for no second grouping.
+    tags += ["dimension"] if set(reading.all("dimension")) - {by, "host", "event_type"} else []
+    if len(types_of(reading)) > 1 and reading.has("outcome") and by and not reading.has("group"):
+        tags += ["outcome"]  # "addresses that failed and then got in"
+    excluded = reading.excluded_names if reading.has("sort") or len(reading.excluded_names) > 1 else []
+    return [*reading.not_applied, *(name.text for name in excluded), *reading.words_for(*tags)]
+
+
+async def slices_of(reading: Reading, calls: Calls) -> list[Arguments]:
+    """The conditions of each query: one for each type, address, period and name asked about."""
+    slices: list[Arguments] = [
+        {"event_type": kind, "source_address": address, **days}
+        for kind in types_of(reading)
+        for address in reading.all("address") or [""]
+        for days in [period.arguments(moments=True) for period in reading.periods] or [{}]
+    ]
+    placed: list[tuple[str, str]] = []
+    for name in names_in(reading):
+        field = await _field_of(name, calls)
+        if field == "text" and "text" in dict(placed):  # One message may hold both.
+            raise Unanswerable([name.text])
+        placed += [] if (field, name.text) in placed else [(field, name.text)]
+    for field in dict(placed):
+        slices = [part | {field: text} for part in slices for where, text in placed if where == field]
+    if len(slices) > _MOST_SLICES:
+        raise Unanswerable([reading.text], "too_much")
+    return slices
+
+
+async def without_prose(reading: Reading, calls: Calls) -> Reading:
+    """In a question about logs and rules, only a host or login name narrows the logs."""
+    names = []
+    for name in names_in(reading):
+        if is_surely_a_name(name):
+            names.append(name)
+        elif name.text.isascii() and calls.left > _KEPT_FOR_RULES:
+            field = await _holding(name, ["login_name", "host"], calls)
+            names += [replace(name, role=field)] if field else []
+    return replace(reading, names=names).saying(times=[], my=[], dimension=[], measure=["count"])
 
 
 def _less(whole: Result, part: Result) -> Result | None:
@@ -130,19 +157,24 @@ def _less(whole: Result, part: Result) -> Result | None:
     return replace(whole, reply=reply)
 
 
-def _single_words(names: Sequence[Name], *, whole: bool) -> list[Name]:
+def names_in(reading: Reading) -> list[Name]:
     """Hosts and login names have no spaces, so "web-01 root" is two names."""
-    words = [
-        Name(word.removesuffix("'s"), name.role if word == name.text else "")
-        for name in names
-        for word in (name.text.split() if name.text.count(" ") < 3 and not whole else [name.text])
-    ]
-    return [name for name in words if name.text.lower() not in _OF_ANY_EVENT]
+    words = []
+    for name in reading.names:
+        if name.found_as or reading.has("quoted") or not 0 < name.text.count(" ") < 3:
+            words.append(name if name.found_as else replace(name, text=name.text.removesuffix("'s")))
+        else:
+            words += [Name(word.removesuffix("'s")) for word in name.text.split()]
+    return [name for name in words if name.found_as or name.text.lower() not in _OF_ANY_EVENT]
+
+
+def is_surely_a_name(name: Name) -> bool:
+    return name.role in ("host", "login_name", "on") or bool(re.search(r"\d|^root$", name.text))
 
 
 async def _field_of(name: Name, calls: Calls) -> str:
     """Whether a word is a host, a login name or text of the message: the first that any visible event has."""
-    if name.role == "source_address":
+    if name.role == "source_address" or name.found_as:
         return name.role
     if name.role in ("host", "on") and re.search(r"\d", name.text):
         return "host"
@@ -158,13 +190,19 @@ async def _field_of(name: Name, calls: Calls) -> str:
         fields = ["host", "login_name", "source_address" if "." in name.text else "text"]
     else:
         fields = ["login_name", "host", "text"]
+    if field := await _holding(name, fields, calls):
+        return field
+    raise Unanswerable([name.text], "no_event_name")
+
+
+async def _holding(name: Name, fields: Sequence[str], calls: Calls) -> str:
     for field in fields:
         if rows.matched(await calls.make("query_events", {field: name.text[:200], "page_size": 1})):
             return field
     return ""
 
 
-def _grouping(reading: Reading) -> str:
+def grouping(reading: Reading) -> str:
     asked = [*reading.all("group"), *reading.all("dimension")]
     asked += (
         ["login_name"]
@@ -192,6 +230,30 @@ def _months_of(days: Sequence[EventGroup]) -> list[EventGroup]:
     for day in days:
         months[day.key[:7]] += day.count
     return [EventGroup(key=key, count=count) for key, count in months.items()]
+
+
+def _least(reading: Reading) -> bool:
+    return reading.one("rank") == "least" or reading.one("sort") == "smallest"
+
+
+def _ranked(reading: Reading, groups: Sequence[EventGroup]) -> list[EventGroup]:
+    """The leading groups, or the one at the place asked for. Nothing if no ranking was."""
+    if not reading.has("rank") and reading.one("sort") not in ("largest", "smallest"):
+        return []
+    named = [group for group in groups if group.key] or groups
+    ranked = sorted(named, key=lambda group: group.count, reverse=not _least(reading))
+    place = int(reading.one("nth") or 0)
+    return ranked[place - 1 : place] if 0 < place <= len(ranked) else ranked[: int(reading.one("count") or 5)]
+
+
+def _leader(reading: Reading, result: Result, by: str) -> dict[str, str]:
+    reply = result.reply
+    assert isinstance(reply, QueryEventsResponse)
+    if not reply.groups:
+        return next(reversed(rows.facts(reply)), {})
+    groups = _months_of(reply.groups) if by == "month" else reply.groups
+    leading = _ranked(reading, groups)
+    return {by: leading[0].key} if leading else {}
 
 
 def _compose(reading: Reading, result: Result, asked_by: str, language: Language) -> list[str]:
@@ -224,10 +286,14 @@ def _compose(reading: Reading, result: Result, asked_by: str, language: Language
             if BOUND_TESTS[reading.one("times")](group.count, float(reading.one("value")))
         ]
         lines.append(say(language, "events.having", words=reading.words_for("times")[0], n=len(groups)))
-    if reading.has("rank") or reading.one("sort") in ("largest", "smallest"):
-        least = reading.one("rank") == "least" or reading.one("sort") == "smallest"
-        groups.sort(key=lambda group: group.count, reverse=not least)
-        groups = groups[: int(reading.one("count") or 5)]
+    if leading := _ranked(reading, groups):
+        # Only the largest groups, or the latest days, came back.
+        if len(reply.groups) < reply.group_count and (by == "day" or _least(reading)):
+            return [say(language, "groups.too_many", n=reply.group_count), *rows.conditions(result, language)]
+        groups = leading
+        lines += (
+            [say(language, "nth", n=reading.one("nth"))] if reading.has("nth") and len(groups) == 1 else []
+        )
     elif (
         asked_by
         and not reading.has("group")

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes, money_text, rows
-from neverwho.llm_gateway.builtin.answers import declined, joined, qualified
+from neverwho.llm_gateway.builtin.answers import Led, declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import names_records
-from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape, money_shape
+from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
 from neverwho.llm_gateway.builtin.wording import quoted, say
-from neverwho.v1.orders_pb2 import ListOrdersResponse, ListTransactionsResponse
+from neverwho.v1.orders_pb2 import ListOrdersResponse
 
 # A source's results, one for each slice.
 Results = list[Result]
@@ -37,10 +36,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         names = names or money_plan.split_names(reading)[0]
         slices = money_plan.slices_of(reading, names, shape)
     if set(reading.all("type")) == {"deposit", "withdrawal"} and shape.limit == 1 and len(slices) == 1:
-        sides = [replace(reading, said=reading.said | {"type": [side]}) for side in reading.all("type")]
+        sides = [reading.saying(type=[side]) for side in reading.all("type")]
         return joined([await answer_money(side, question, calls) for side in sides])
-    if reading.has("among"):
-        return await _ranked_among(reading, sources, slices[0], question, calls)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     made = await calls.make_all(
@@ -61,9 +58,7 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         if name != reading.names[0]:
             return await answer_money(replace(reading, names=[name]), question, calls)
     if of_orders and money_checks.asks_for_a_product(reading):
-        return await answer_money(
-            replace(reading, said=reading.said | {"dimension": ["product"]}), question, calls
-        )
+        return await answer_money(reading.saying(dimension=["product"]), question, calls)
     if found and (fairer := await _ranked_fairly(reading, slices, found[0], calls)):
         return await answer_money(fairer, question, calls)
 
@@ -80,33 +75,11 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         blocks += await money_probes.given_back_otherwise(reading, slices[0], question, calls)
     if reading.has("any_account"):
         blocks.append(say(language, "any_account"))
-    answer = Answer("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]))
+    first = money_text.leader(found[0][0], shape) if len(found) == len(slices) == 1 else {}
+    answer = Led("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]), first=first)
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
     return qualified(answer, [*(name.text for name in loose), *hours], language)
-
-
-async def _ranked_among(
-    reading: Reading, sources: Sequence[Source], part: Slice, question: Question, calls: Calls
-) -> Answer:
-    """The largest or smallest of the latest or earliest few rows."""
-    (by_time, count), language = reading.all("among"), question.language
-    for source in sources if 1 < int(count) <= MOST_ROWS else ():
-        shape = Shape("rows", limit=int(count))
-        result = await calls.make(*money_plan.call_for(reading, source, replace(part, sort=by_time), shape))
-        reply = result.reply
-        assert isinstance(reply, ListOrdersResponse | ListTransactionsResponse)
-        if isinstance(reply, ListOrdersResponse):
-            amounts = [(row.currency, Decimal(row.total or 0)) for row in reply.orders]
-        else:
-            amounts = [(row.currency, Decimal(row.amount)) for row in reply.transactions]
-        if len({currency for currency, _ in amounts}) == 1:
-            line = rows.listed(reply, language)[
-                amounts.index((max if part.sort == "largest" else min)(amounts))
-            ]
-            text = say(language, f"among.{part.sort}", n=len(amounts), line=line)
-            return Answer("\n".join([text, *rows.conditions(result, language)]), len(amounts))
-    return declined(reading.words_for("among"), language)
 
 
 async def _renamed(
@@ -146,7 +119,7 @@ async def _ranked_fairly(
     if credit_note and reading.all("sort") == ["smallest"] and not reading.statuses:
         return replace(reading, bounds=reading.bounds | {"amount_min": "0"})
     currencies = await money_probes.currencies_ranked(reading, slices, results, calls)
-    return replace(reading, said=reading.said | {"currency": currencies}) if currencies else None
+    return reading.saying(currency=currencies) if currencies else None
 
 
 async def _block(

@@ -14,22 +14,9 @@ from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 MOST_SLICES = 6
 _MOST_NAMES = 5
 _GROUPS = ("", "month", "status", "product", "counterparty")
-_NOT_GOODS = {
-    "기준",
-    "기간",
-    "조건",
-    "배송",
-    "적용",
-    "period",
-    "if",
-    "will",
-    "how is",
-    "how are",
-    "do",
-    "does",
-    "do we",
-    "do you",
-}
+_NOT_GOODS = re.compile(
+    "기준|기간|조건|배송|적용|period|if|will|how is|how are|does|do(?: we| you)?|.*[요까죠]"
+)
 # "Did I spend over $100 in May?" asks about the total, not about single payments.
 _TOTAL_AGAINST_AMOUNT = re.compile(
     r"\b(?:did|have|if|whether) i (?:\w+ly |already |just )?(?:spen[dt]|deposit(?:ed)?)"
@@ -55,6 +42,10 @@ _ALL_THERE = re.compile(
     r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
     re.IGNORECASE,
 )
+_ON_WHAT = re.compile(
+    r"spen(?:d|t|ding) (?:it |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|뭐에|어디에",
+    re.IGNORECASE,
+)
 _HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
 _WHEN_IT_COMES = re.compile(
     r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
@@ -64,58 +55,32 @@ _WHEN_IT_COMES = re.compile(
 def as_meant(reading: Reading) -> Reading:
     if reading.has("policy", "general"):
         reading = replace(reading, names=_with_goods(reading))
-    reading = _among_the_latest(reading)
     if (
         reading.statuses
         and _ALL_THERE.search(reading.text)
         and not reading.has("listing", "measure", "which")
     ):
-        return replace(reading, statuses=[], said=reading.said | {"group": ["status"]})
+        return replace(reading, statuses=[]).saying(group=["status"])
     if (
         reading.has("state")
         and _WHEN_IT_COMES.search(reading.text)
         and not (reading.statuses or reading.names or reading.has("sort", "period"))
     ):
         return replace(reading, statuses=list(UNDER_WAY))
-    if reading.names and _IN_THAT_ORDER.search(reading.text) and not reading.has("among"):
+    if reading.names and _IN_THAT_ORDER.search(reading.text) and len(reading.all("sort")) == 1:
         # The order is shown whole; the last one with candles may be another.
-        return replace(reading, names=[], said=reading.said | {"dimension": ["product"]})
+        return replace(reading, names=[]).saying(dimension=["product"])
     if reading.has("rank") and _THE_MOST_I.search(reading.text) and not reading.has("dimension"):
-        return replace(reading, said=reading.said | {"single": [""]})
+        return reading.saying(single=[""])
+    if reading.has("which") and not reading.has("dimension", "sort") and _ON_WHAT.search(reading.text):
+        return reading.saying(dimension=["counterparty"], group=["counterparty"])
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
     if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
-        return replace(
-            reading, bounds={}, said=reading.said | {"having": [*reading.bounds, *reading.bounds.values()]}
-        )
+        return replace(reading, bounds={}).saying(having=[*reading.bounds, *reading.bounds.values()])
     asks_otherwise = reading.has("listing", "measure", "which", "when", "where")
     if len(reading.bounds) == 1 and not asks_otherwise and _TOTAL_AGAINST_AMOUNT.search(reading.text):
-        said = reading.said | {"measure": ["total"], "against": list(reading.bounds.values())}
-        return replace(reading, bounds={}, said=said)
+        return replace(reading, bounds={}).saying(measure=["total"], against=list(reading.bounds.values()))
     return reading
-
-
-def _among_the_latest(reading: Reading) -> Reading:
-    """In "the largest of my last 5 orders", the sort by time picks the rows that the other ranks."""
-    sorts = reading.all("sort")
-    by_time = [sort for sort in sorts if sort in ("newest", "oldest")]
-    ranked = len(by_time) < len(sorts) or reading.has("rank")
-    # "The largest and the latest" is two questions.
-    if not (by_time and ranked) or reading.has("and"):
-        return reading
-    timed = reading.words_for("sort")[sorts.index(by_time[0]) :][:1]
-    sized = [word for word in reading.words_for("sort", "rank") if word not in timed]
-    order = sorted([*timed, *sized[:1], *reading.words_for("count")], key=reading.text.find)
-    # In "my 3 largest recent orders" the number is of the largest.
-    if reading.has("several") and (len(order) < 3 or order[1] in sized):
-        return reading
-    said = {tag: values for tag, values in reading.said.items() if tag not in ("count", "several", "plural")}
-    said |= {
-        "among": [by_time[0], reading.one("count") or "1"],
-        "sort": [s for s in sorts if s not in by_time],
-    }
-    said |= {} if reading.has("dimension", "where", "who", "often") else {"single": [""]}
-    said = {tag: values for tag, values in said.items() if values}
-    return replace(reading, said=said, words=reading.words | {"among": timed})
 
 
 def asks_for_a_product(reading: Reading) -> bool:
@@ -127,7 +92,7 @@ def _with_goods(reading: Reading) -> list[Name]:
     """Words that would mark a question about rules are here what was paid for: fees, an insurance policy."""
     names = list(reading.names)
     for word in reading.words_for("policy", "general") if reading.has("spend", "type", "measure") else []:
-        if word.lower() in _NOT_GOODS or re.search("[요까죠]$", word):
+        if _NOT_GOODS.fullmatch(word.lower()):
             continue
         for index, name in enumerate(names):
             phrases = [
@@ -213,8 +178,19 @@ def _stray_tags(
         by_size and "quantity" in reading.all("measure")
     ):
         yield "measure"
-    if reading.has("among") and (shape.form != "rows" or shape.limit > 1 or len(slices) > 1):
-        yield "among"
+    by_time = {"newest", "oldest"} & set(reading.all("sort"))
+    sized = reading.has("rank") or len(by_time) < len(reading.all("sort"))
+    if by_time and sized and not reading.has("and", "several"):
+        yield "sort"  # "the cheapest item in my last order"
+    if shape.form == "groups":
+        if set(reading.all("dimension")) - {shape.by}:
+            yield "dimension"  # "which shop, in which month?"
+        if shape.by in ("month", "day", "status") and not reading.has("single"):
+            yield from ("where", "who")
+        if by_time and not reading.has("several"):
+            yield "sort"
+    elif shape.form == "rows" and reading.has("count") and reading.has("nth"):
+        yield "nth"
     if reading.has("dimension") and _HOW_MANY_DAYS.search(reading.text) and not reading.has("having"):
         yield "dimension"
     if shape.form == "total":

@@ -71,7 +71,7 @@ async def on_the_card(reading: Reading, loose: list[Name], calls: Calls) -> tupl
     ):
         return replace(reading, names=[Name(own)]), loose
     if unnamed:
-        return replace(reading, said=reading.said | {"any_account": [""]}), loose
+        return reading.saying(any_account=[""]), loose
     return reading, [*loose, Name(reading.words_for("card")[0])]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from itertools import pairwise
 
 from neverwho.llm_gateway.answering import Language, Question, Result
@@ -11,7 +11,7 @@ from neverwho.llm_gateway.builtin.amounts import BOUND_TESTS
 from neverwho.llm_gateway.builtin.money_plan import Slice
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
-from neverwho.llm_gateway.builtin.wording import money, number, one_line, places_of, say, term
+from neverwho.llm_gateway.builtin.wording import money, number, one_line, rounded, say, term
 from neverwho.llm_gateway.periods import Period
 from neverwho.v1 import orders_pb2 as orders
 
@@ -197,6 +197,26 @@ def _rows(reading: Reading, result: Result, part: Slice, shape: Shape, language:
     return lines
 
 
+def leader(result: Result, shape: Shape) -> dict[str, str]:
+    """The facts of the row or group that the answer puts first."""
+    place = max(0, shape.nth - 1)
+    if shape.form == "rows":
+        return next(iter(rows.facts(result.reply)[place:]), {}) if shape.nth or shape.limit == 1 else {}
+    reply = _summary(result)
+    whole = shape.rank == "most" or len(reply.groups) == reply.group_count
+    if not (shape.rank and whole and len(reply.totals) == 1) or shape.rank_by == "price":
+        return {}
+    leading = _ranked(result, shape)[place:]
+    return {shape.by: leading[0].key} if leading else {}
+
+
+def _ranked(result: Result, shape: Shape) -> list[rows.Total]:
+    groups: list[rows.Total] = list(_summary(result).groups)
+    if shape.rank and shape.by == "month":
+        groups.sort(key=lambda total: -(total.count if shape.rank_by != "amount" else _figure(result, total)))
+    return groups[::-1] if shape.rank == "least" else groups
+
+
 def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, question: Question) -> list[str]:
     language, reply = question.language, _summary(result)
     by = getattr(result.request, "group_by", "")
@@ -212,12 +232,9 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
         return _by_price(reply, shape, language)
     if reading.has("having"):
         return _having(reading, result, language)
-    if shape.rank and by == "month":
-        groups.sort(key=lambda total: -(total.count if shape.rank_by != "amount" else _figure(result, total)))
-    if shape.rank == "least":
-        if len(groups) < reply.group_count:
-            return [say(language, "groups.too_many", n=reply.group_count)]
-        groups.reverse()
+    if shape.rank == "least" and len(groups) < reply.group_count:
+        return [say(language, "groups.too_many", n=reply.group_count)]
+    groups = _ranked(result, shape)
     # Amounts in different currencies do not rank against each other.
     apart = {total.currency if shape.rank and shape.rank_by == "amount" else "" for total in groups}
     ranked = ([total for total in groups if currency in ("", total.currency)] for currency in sorted(apart))
@@ -228,6 +245,8 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
             f"{line}. {say(language, 'average', amount=money(total.average, total.currency, language))}"
             for line, total in zip(lines, groups, strict=False)
         ]
+    if shape.nth and len(apart) == 1 and len(lines) >= shape.nth:
+        return [f"{say(language, 'nth', n=shape.nth)} {lines[shape.nth - 1]}"]
     if shape.rank:
         return [say(language, f"groups.{shape.rank}"), *rows.bullets(lines)]
     heading = rows.totals(result, language)
@@ -257,7 +276,7 @@ def _by_price(reply: Summary, shape: Shape, language: Language) -> list[str]:
     if len(reply.groups) < reply.group_count:
         return [say(language, "groups.too_many", n=reply.group_count)]
     prices = [
-        (_rounded(Decimal(total.item_amount) / Decimal(total.item_quantity), total.currency), total)
+        (rounded(Decimal(total.item_amount) / Decimal(total.item_quantity), total.currency), total)
         for total in reply.groups
         if isinstance(total, orders.OrderTotal)
         and total.item_amount
@@ -269,10 +288,6 @@ def _by_price(reply: Summary, shape: Shape, language: Language) -> list[str]:
         say(language, "groups.prices" if lines else "groups.no_prices"),
         *rows.bullets(lines[: shape.limit]),
     ]
-
-
-def _rounded(amount: Decimal, currency: str) -> Decimal:
-    return amount.quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
 
 
 def _average_over_time(
@@ -296,7 +311,7 @@ def _average_over_time(
         ]
     lines = []
     for currency, figure in _figures(result).items():
-        mean = _rounded(figure / count, currency)
+        mean = rounded(figure / count, currency)
         lines.append(
             say(
                 question.language, f"average.{unit}", n=count, amount=money(mean, currency, question.language)

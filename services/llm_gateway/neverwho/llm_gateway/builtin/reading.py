@@ -12,6 +12,10 @@ from neverwho.llm_gateway.builtin.senses import settle
 from neverwho.llm_gateway.builtin.tokens import Token
 from neverwho.llm_gateway.periods import Period
 
+# The tags that say which records are meant.
+MONEY = ("source", "spend", "type", "transfer")
+LOGS = ("login", "log", "event", "outcome", "attempt")
+RECORDS = (*MONEY, *LOGS)
 _BOUNDS = ("amount_min", "amount_max", "amount_over", "amount_under")
 _OPPOSITE = dict(zip(_BOUNDS, reversed(_BOUNDS), strict=True))
 # What an exclusion can be about, and the words that it reaches across to get there.
@@ -46,6 +50,7 @@ class Reading:
     replaced: "Reading | None" = None
     # Where several names and the words between them may be one product's name.
     phrase: tuple[int, int] | None = None
+    tokens: Sequence[Token] = ()
 
     def has(self, *tags: str) -> bool:
         return not self.said.keys().isdisjoint(tags)
@@ -69,7 +74,7 @@ class Reading:
 
 def read(text: str, now: datetime) -> Reading:
     tokens = gather(text, settle(text, without_everyday_words(text, scan(text, now))))
-    reading = Reading(text, phrase=widest_phrase(text, tokens))
+    reading = Reading(text, phrase=widest_phrase(text, tokens), tokens=tokens)
     excluded, included = _reach(text, tokens, "not", reading), _reach(text, tokens, "including", None)
     asides = beside_the_question(text, tokens)
     joined = False

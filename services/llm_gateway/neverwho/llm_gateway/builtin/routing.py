@@ -176,7 +176,9 @@ def _about_money(reading: Reading) -> bool:
         return reading.has("me") and (
             reading.has("state") or (reading.has("source") and reading.has("where", "when", "listing"))
         )
-    if any(name.text.removesuffix("날") in INCOME for name in reading.names) and tells_of_the_past(reading):
+    if any(name.text.removesuffix("날") in INCOME for name in reading.names) and (
+        tells_of_the_past(reading) or {"newest", "oldest"} & set(reading.all("sort"))
+    ):
         return True
     if any(name.is_a_shop() for name in reading.names) and (personal or reading.has(*_SELECTS, "compare")):
         return True

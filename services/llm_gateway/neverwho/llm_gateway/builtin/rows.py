@@ -99,6 +99,25 @@ def listed(reply: Message, language: Language) -> list[str]:
     ]
 
 
+def facts(reply: Message) -> list[dict[str, str]]:
+    """For each row of a page, what it can be ranked, grouped or pointed at by."""
+    if isinstance(reply, orders.ListOrdersResponse):
+        return [
+            _dated(row.ordered_at, row, "status", "currency") | {"id": row.order_id, "amount": row.total}
+            for row in reply.orders
+        ]
+    if isinstance(reply, orders.ListTransactionsResponse):
+        names = ("id", "type", "amount", "currency", "counterparty")
+        return [_dated(row.occurred_at, row, *names) for row in reply.transactions]
+    assert isinstance(reply, retrieval.QueryEventsResponse)
+    names = ("id", "event_type", "host", "login_name", "source_address")
+    return [_dated(row.occurred_at, row, *names) for row in reply.events]
+
+
+def _dated(at: str, row: Message, *names: str) -> dict[str, str]:
+    return {"moment": at, "day": at[:10], "month": at[:7]} | {name: getattr(row, name) for name in names}
+
+
 def _order(order: orders.Order, language: Language) -> str:
     names = [one_line(item.product, 80) for item in order.items if item.product]
     rest = order.item_count - len(order.items)

@@ -11,6 +11,7 @@ from neverwho.llm_gateway.builtin.tokens import Token
 Tags = Mapping[str, str]
 _NAME, _FILLER = {"name": ""}, {"filler": ""}
 _NOTHING = Token(0, 0)
+_THE_ONE = re.compile("(?:된|한|했던|됐던|받은)? ?(?:건(?!수)|거(?!래처)|게|것|금액|내역)")
 
 
 @dataclass(slots=True)
@@ -72,8 +73,10 @@ def _one_row(here: _Place) -> Tags | None:
     if of_each and here.at(-1).tags.get("sort") and here.words().rstrip("s") in ROW_NOUNS:
         return {**here.at(0).tags, "single": ""}
     nouns = {tag for tag in here.anywhere if tag.startswith("noun=")} - {"noun=product"}
+    moved = here.at(0).tags.keys() & {"type", "transfer"} or here.words() == "결제"
+    one_moved = moved and "source=orders" not in here.anywhere and _THE_ONE.match(here.text, here.at(0).end)
     if (
-        here.words() not in ROW_NOUNS
+        not (one_moved or here.words() in ROW_NOUNS)
         or "rank" not in here.anywhere
         or nouns
         or here.anywhere & {"often", "where", "who"}
@@ -85,7 +88,7 @@ def _one_row(here: _Place) -> Tags | None:
         picked = here.words(-1 - len(list(lead))) in ("which", "what", "a", "an", "the", "my")
     else:
         ranked = any("rank" in token for token in before) and re.match(r"[은는이가]|\W*$| [뭐알보]", rest)
-        picked = here.words(-1) in ("어느", "어떤", "무슨") or bool(ranked)
+        picked = here.words(-1) in ("어느", "어떤", "무슨") or bool(ranked or one_moved)
         of_money = here.anywhere & {"spend=any", "type"} and "noun" not in here.anywhere
         picked = picked or bool(of_money and re.match("들? ?중", rest))
     return {**here.at(0).tags, "single": ""} if picked else None
@@ -259,7 +262,8 @@ def _asking(here: _Place) -> Tags | None:
 
 def _including(here: _Place) -> Tags | None:
     """In "orders including a lamp" it is only glue."""
-    return _FILLER if "source" in here.at(-1) and ("name" in here.at(1) or "name" in here.at(2)) else None
+    glue = "source" in here.at(-1) or here.words() == "include"
+    return _FILLER if glue and ("name" in here.at(1) or "name" in here.at(2)) else None
 
 
 def _general(here: _Place) -> Tags | None:

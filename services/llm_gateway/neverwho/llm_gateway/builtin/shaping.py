@@ -41,7 +41,9 @@ def money_shape(reading: Reading) -> Shape:
         rank = rank or {"largest": "most", "smallest": "least"}.get(by_size[0] if by_size else "", "")
         limit = count or max(nth, _RANKED) if rank or count else MOST_ROWS
         ranked: Literal["", "most", "least"] = "least" if rank == "least" else "most" if rank or count else ""
-        return Shape("groups", limit=min(limit, MOST_ROWS), by=by, rank=ranked, rank_by=_rank_by(reading, by))
+        return Shape(
+            "groups", limit=min(limit, MOST_ROWS), nth=nth, by=by, rank=ranked, rank_by=_rank_by(reading, by)
+        )
     if reading.has("compare") and len(reading.periods) > 1 and reading.has("several"):
         return Shape("total")  # "Was May more expensive than April?"
     if rank and not by_size and not reading.has("compare"):

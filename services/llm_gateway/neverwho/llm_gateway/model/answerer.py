@@ -11,11 +11,12 @@ from neverwho.common.errors import Refusal
 from neverwho.common.limits import LIMITS
 from neverwho.common.narrowing import TOOLS, to_json, tool_named
 from neverwho.common.principal import Principal
-from neverwho.llm_gateway import builtin
 from neverwho.llm_gateway.answering import Answer, Answerer, Question, Tools
+from neverwho.llm_gateway.builtin.stated import is_for_the_builtin_planner
 from neverwho.llm_gateway.model.arguments import given_by, offered_tools, with_dates
+from neverwho.llm_gateway.model.conditions import check_conditions
 from neverwho.llm_gateway.model.grounding import Ungrounded
-from neverwho.llm_gateway.model.plans import check_conditions, check_no_new_link, check_repaired
+from neverwho.llm_gateway.model.plans import check_no_new_link, check_repaired
 from neverwho.llm_gateway.model.server import Function, ModelFailed, ModelServer, Reply
 from neverwho.llm_gateway.model.transcript import Attempt, Prompt, Transcript
 from neverwho.llm_gateway.model.writing import composed, written
@@ -52,7 +53,7 @@ class _ModelAnswerer:
     deadline: float
 
     async def answer(self, question: Question, tools: Tools) -> Answer:
-        if builtin.asks_about_someone_else(question):
+        if is_for_the_builtin_planner(question):
             return await self.model.fallback.answer(question, tools)
         transcript = Transcript(question, self.salt, self.model.tools, self.model.context_tokens)
         left = self.deadline - asyncio.get_running_loop().time()
@@ -80,7 +81,7 @@ class _ModelAnswerer:
                 raise ModelFailed("the model asked for too many calls")
             check_repaired(refused, reply.calls)
             if not reply.calls or not may_call:
-                await check_conditions(transcript, self.model.fallback)
+                check_conditions(transcript)
                 return prompt, reply
             known = len(transcript.results)
             attempts: list[Attempt] = []

@@ -1,24 +1,14 @@
 """The ways in which a plan of valid calls can still mislead."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 from neverwho.common.errors import Refusal
-from neverwho.common.narrowing import TOOLS, to_json
-from neverwho.llm_gateway.answering import Answerer, Result
-from neverwho.llm_gateway.model.arguments import DATE_FIELDS, dates_of, given_by, takes_dates
+from neverwho.common.narrowing import to_json
+from neverwho.llm_gateway.model.arguments import DATE_FIELDS, given_by
 from neverwho.llm_gateway.model.figures import MARKUP, links_in
 from neverwho.llm_gateway.model.server import Function, ModelFailed
 from neverwho.llm_gateway.model.transcript import Attempt, Transcript
-
-# The conditions that a question states in so many words, each with the fields that can apply it.
-_STATED = {
-    "name": ("products", "counterparties", "account", "host", "source_address", "login_name", "text"),
-    "amount": ("amount_min", "amount_max", "amount_over", "amount_under"),
-    "status": ("statuses", "exclude_statuses"),
-    "exclusion": ("exclude_products", "exclude_items", "exclude_counterparties"),
-}
 
 
 def check_no_new_link(arguments: dict[str, Any], transcript: Transcript) -> None:
@@ -51,40 +41,3 @@ def check_repaired(refused: Sequence[Attempt], calls: Sequence[Function]) -> Non
     made = sorted((size(given_by(call)) for call in calls), reverse=True)
     if len(made) < len(owed) or any(now < before for now, before in zip(made, owed, strict=False)):
         raise ModelFailed("the model dropped an argument instead of correcting it")
-
-
-class _Planned(Exception):
-    pass
-
-
-class _DryRun:
-    """Tools that note what a planner asks for first, and fetch nothing."""
-
-    def __init__(self) -> None:
-        self.arguments: dict[str, object] = {}
-
-    async def call(self, tool: str, arguments: Mapping[str, object]) -> Result:
-        self.arguments |= arguments
-        raise _Planned
-
-
-async def check_conditions(transcript: Transcript, second: Answerer) -> None:
-    """Raises if records were queried without a condition that the `second` planner finds in the question."""
-    if not transcript.results:
-        raise ModelFailed("the model called no tool")
-    queries = [result for result in transcript.results if takes_dates(TOOLS[result.tool])]
-    if not queries:
-        return
-    wanted = _DryRun()
-    with suppress(_Planned):
-        await second.answer(transcript.question, wanted)
-    if any(map(wanted.arguments.get, DATE_FIELDS)) and not any(map(dates_of, queries)):
-        raise ModelFailed("the model left out the question's period")
-    for condition, fields in _STATED.items():
-        is_applied = any(
-            getattr(result.request, "group_by", "") == condition
-            or any(getattr(result.request, field, None) for field in fields)
-            for result in queries
-        )
-        if any(map(wanted.arguments.get, fields)) and not is_applied:
-            raise ModelFailed(f"the model left out the question's {condition}")

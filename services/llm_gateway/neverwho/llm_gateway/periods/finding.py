@@ -42,6 +42,7 @@ _OPEN_BEFORE = re.compile(
 )
 _OPEN_AFTER = re.compile(
     r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])"
+    r"|(?<=[해년])들어서?(?![온왔와오옴간갔가있])"
     r"|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )

@@ -9,7 +9,7 @@ WORDS = {
         " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow (one|1)_transaction",
     "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
         " expense expenses expenditure expenditures pay paid paying payment payments cost costs charge"
-        " charges charged bill bills billed blow blew splurge splurged (drop|dropped)_on"
+        " charges charged bill bills billed blow blew blown splurge splurged (drop|dropped)_on"
         " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited (set|sets)_me_back"
         " (fill|filled)_up (eat|eats|ate|eating)_(up|most_of|into) (more|less)_expensive_than"
         " (laid|lay)_out (part|parted)_with (burn|burned|burnt|run|ran|go|went)_through overcharge"
@@ -33,7 +33,7 @@ WORDS = {
     "transfer": "send sent transfer transfers transferred wire wired remitted",
     "card": "card cards (credit|debit)_card",
     "account": "account accounts",
-    "balance": "balance balances money_do_i_have (is|left)_in_my_account",
+    "balance": "balance balances money_(do_i_have|have_i_got|i_have) (is|left)_in_my_account",
     "profile=points": "point points (reward|rewards|loyalty|bonus)_(points|balance)"
         " (point|points)_balance mileage",
     "profile=grade": "grade tier (membership|member|loyalty|customer)_(level|status|rank|grade|tier)"
@@ -187,7 +187,8 @@ WORDS = {
         " definition meaning eligible is_it_(possible|ok|okay) can_be (fall|falls)_under violate violates"
         " violated violation apply applies comply compliance do_you_(accept|offer|ship|charge)"
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
-        " lockout locked lock work works do_i_need is_there_a_(minimum|maximum|limit|fee) control"
+        " (the|a|your)_(minimum|min)_order lockout locked lock work works do_i_need"
+        " is_there_a_(minimum|maximum|limit|fee) control"
         " controls what_does_the",
     "general": "how_(is|are) do_you do_we does_the_company will limit limits fee fees method methods"
         " option options process period window deadline benefit benefits expire expires expiry expiration"
@@ -204,6 +205,7 @@ WORDS = {
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
+    "any": "any",
     "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
         " received cancelled canceled refunded returned delivered shipped pending so_far ever happened"
         " occurred there_been any history cancellations what_(happened|went_on)",

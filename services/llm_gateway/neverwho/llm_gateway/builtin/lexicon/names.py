@@ -93,7 +93,9 @@ FORMAL_WORDS = {
     "퇴사": "퇴직",
     "from home": "remote",
     "wfh": "remote work",
-    **dict.fromkeys(("for delivery", "delivery fee", "delivery cost", "delivery charge"), "shipping costs"),
+    **dict.fromkeys(
+        ("for delivery", "is delivery", "delivery fee", "delivery cost", "delivery charge"), "shipping costs"
+    ),
     "return window": "returned within days",
     "money back": "refund",
     "leaves": "termination",

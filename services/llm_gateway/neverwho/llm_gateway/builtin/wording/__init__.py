@@ -1,6 +1,6 @@
 """Phrases by language, and how figures and stored text are written into them."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from neverwho.llm_gateway.answering import Language
 from neverwho.llm_gateway.builtin.wording import english, korean
@@ -35,6 +35,10 @@ def number(value: str | Decimal, places: int = 0) -> str:
 
 def places_of(currency: str) -> int:
     return 0 if currency in _WHOLE_CURRENCIES else 2
+
+
+def rounded(amount: Decimal, currency: str) -> Decimal:
+    return amount.quantize(Decimal(10) ** -places_of(currency), ROUND_HALF_UP)
 
 
 def money(value: str | Decimal, currency: str, language: Language) -> str:
