@@ -19,7 +19,8 @@ OURS = "neverwho"
 RECALL = 0.99
 _RERANKED = 15
 _LEAST_QUERIES = 20
-_SETTING_MS = 2500
+_LEAST_SLOW_QUERIES = 5
+_SETTING_MS = 2000
 
 
 @dataclass(frozen=True)
@@ -114,11 +115,12 @@ def _try(system: str, setting: Setting, questions: Sequence[_Question], to_beat:
     for question, (ms, found) in zip(questions, results, strict=True):
         samples.append(ms)
         missed += K - len(question.right.intersection(found))
+        is_lost = missed > (1 - RECALL) * K * len(questions)
         if len(samples) % _LEAST_QUERIES == 0 and (
-            missed > (1 - RECALL) * K * len(questions)
-            or statistics.median(samples) > 1.5 * to_beat
-            or sum(samples) > _SETTING_MS
+            is_lost or statistics.median(samples) > 1.5 * to_beat or sum(samples) > _SETTING_MS
         ):
+            break
+        if len(samples) >= _LEAST_SLOW_QUERIES and sum(samples) > 2 * _SETTING_MS:
             break
     timing = Timing.of(samples)
     recall = round(1 - missed / (K * len(samples)), 4)

@@ -1,9 +1,10 @@
 """The passages of the index-level cases, and the ways in which they are labelled."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from neverwho.bench.cache import cached_array
 from neverwho.bench.corpus import Corpus
 from neverwho.retrieval.analysis import Analyser, Terms
 from neverwho.retrieval.embedder import Vector
-from neverwho.retrieval.index import Codec, TenantIndex, warm_up
+from neverwho.retrieval.index import Codec, Passage, TenantIndex, warm_up
 
 K = 10
 LABEL_COUNTS = (100, 10_000)
@@ -83,16 +84,16 @@ class Workload:
         return [real[passage % len(real)] for passage in range(self.size)]
 
     @cached_property
-    def passages(self) -> list[tuple[int, int, bytes]]:
-        entries = map(self.codec.pack, self.vectors, self.terms)
-        return list(zip(self.documents.tolist(), range(self.size), entries, strict=True))
+    def entries(self) -> list[bytes]:
+        return list(map(self.codec.pack, self.vectors, self.terms))
+
+    def passages(self, labels: Iterable[int]) -> Iterator[Passage]:
+        """As many as there are labels."""
+        return zip(labels, self.documents.tolist(), range(self.size), self.entries, strict=False)
 
     def index(self, layout: Layout) -> TenantIndex:
         index = TenantIndex(self.codec)
-        order = np.argsort(layout.labels, kind="stable")
-        labels, starts = np.unique(layout.labels[order], return_index=True)
-        for label, members in zip(labels.tolist(), np.split(order, starts[1:]), strict=True):
-            index.apply(label, (), [self.passages[passage] for passage in members.tolist()])
+        index.add(sorted(self.passages(layout.labels.tolist()), key=itemgetter(0)))
         return index
 
     def __str__(self) -> str:

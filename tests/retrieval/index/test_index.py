@@ -6,7 +6,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from neverwho.retrieval.index import ENTRY_VERSION, Codec, TenantIndex, bm25, tenant, warm_up
+from neverwho.retrieval.index import ENTRY_VERSION, Codec, TenantIndex, bm25, halves, tenant, warm_up
 from neverwho.retrieval.index.search import search
 from tests.retrieval.index.worlds import World, rows, unit
 
@@ -63,7 +63,7 @@ def test_bm25_by_the_book():
     assert hits.work == (0, 0, 3)
 
 
-def test_terms_at_both_ends_of_the_dictionary_are_found_and_survive_a_merge():
+def test_terms_of_the_lowest_and_highest_keys_are_found_and_survive_a_merge():
     inverse = pow(0x9E3779B97F4A7C15, -1, 2**64)
     terms = [(key << 24) * inverse % 2**64 for key in (*range(20), *range(2**40 - 20, 2**40))]
     world = World()
@@ -71,7 +71,7 @@ def test_terms_at_both_ends_of_the_dictionary_are_found_and_survive_a_merge():
     index = world.index({1: [world.passage(2, terms={})]})
     for passage, term in zip(passages, terms, strict=True):
         assert not len(index.view([1]).keyword({term: 1}, 5).ids)
-        index.apply(1, (), rows([passage]))
+        index.add(rows(1, [passage]))
     for passage, term in zip(passages, terms, strict=True):
         assert index.view([1]).keyword({term: 1}, 5).ids.tolist() == [passage.id]
 
@@ -88,17 +88,19 @@ def test_the_entry_format_is_pinned_to_its_version():
         lambda e: b"",
         lambda e: e[:50],
         lambda e: e[:-1],
+        lambda e: e + e[-6:],
+        lambda e: e[:-6] + b"\0" + e[-5:],
         lambda e: b"\xff" + e[1:],
         lambda e: e[:2] + b"a" + e[3:],
     ],
 )
 def test_a_bad_entry_is_refused_and_nothing_changes(damage):
     world = World()
-    passages = world.document(3)
+    passages = [world.passage(1, terms={1: 1, 2: 2}) for _ in range(3)]
     index = world.index({1: passages})
     with pytest.raises(ValueError, match="damaged"):
-        index.apply(1, [passages[0].document], [(5, 5, damage(passages[0].entry))])
-    assert index.view([1]).size == 3
+        index.add([*rows(2, passages), (1, 5, 5, damage(passages[0].entry))])
+    assert index.view([1, 2]).size == 3
 
 
 @pytest.mark.parametrize(
@@ -116,11 +118,14 @@ def test_an_edit_rebuilds_rows_in_proportion_to_the_document(monkeypatch):
     world = World()
     entry = world.passage(0).entry
     index = TenantIndex(world.codec)
-    index.apply(1, (), [(passage // 10, passage, entry) for passage in range(100_000)])
+    index.add([(1, passage // 10, passage, entry) for passage in range(100_000)])
     built, build = [], tenant.build
-    monkeypatch.setattr(tenant, "build", lambda *given: built.append(len(given[2])) or build(*given))
+    monkeypatch.setattr(
+        tenant, "build", lambda codec, groups: built.extend(map(len, groups)) or build(codec, groups)
+    )
     for document in range(0, 10_000, 25):
-        index.apply(1, [document], [(document, -10 * document - part, entry) for part in range(1, 11)])
+        index.remove(1, [document])
+        index.add([(1, document, -10 * document - part, entry) for part in range(1, 11)])
     assert index.view([1]).size == 100_000
     assert sum(built) < 15 * 400 * 10
 
@@ -131,14 +136,17 @@ def test_removed_passages_give_their_memory_back():
     index = world.index({1: [passage for document in documents for passage in document]})
     full = index.nbytes
     for document in documents[5:]:
-        index.apply(1, [document[0].document], ())
+        index.remove(1, [document[0].document])
     assert index.nbytes < full / 5
-    index.apply(1, [document[0].document for document in documents], ())
+    index.remove(1, [document[0].document for document in documents])
     assert index.nbytes == 0
 
 
-@pytest.mark.parametrize(("label_size", "terms", "vocabulary"), [(10, 50, 10**9), (2000, 200, 50_000)])
+@pytest.mark.parametrize(
+    ("label_size", "terms", "vocabulary"), [(10, 100, 10**9), (10, 205, 1500), (2000, 205, 50_000)]
+)
 def test_a_passage_takes_at_most_1500_bytes(label_size, terms, vocabulary):
+    """A hundred Korean words give about 205 terms, and ten such passages about 1,240 distinct ones."""
     world = World(384)
     words = world.random.integers(0, vocabulary, (2000, terms)).tolist()
     passages = [world.passage(1, terms=dict.fromkeys(some, 1)) for some in words]
@@ -152,7 +160,7 @@ def test_a_passage_takes_at_most_1500_bytes(label_size, terms, vocabulary):
     assert index.nbytes == pytest.approx(taken, rel=0.03)
 
 
-def test_nothing_is_compiled_after_warming_up():
+def test_nothing_is_compiled_after_warming_up(monkeypatch):
     warm_up()
     world = World(7)
     view = world.index({1: world.document(500)}).view([1])
@@ -162,3 +170,6 @@ def test_nothing_is_compiled_after_warming_up():
     )
     view.dense(unit(np.ones(14))[::2].astype(np.float64), 3, effort=2)
     assert len(search.signatures) == 1
+    monkeypatch.setattr(halves, "LEAST_COST", 0)
+    world.index({1: world.document(300), 2: world.document(5)}).view([1, 2]).dense(frozen, 1)
+    assert len(search.signatures) == len(halves._count.signatures) == 1

@@ -4,14 +4,16 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neverwho.retrieval.index import TenantIndex, segment
+from neverwho.retrieval.index import TenantIndex, halves, segment
 from tests.retrieval.index.worlds import World, assert_as_expected, observed, rows, unit
 
 LABELS = st.sampled_from([-(2**63), -1, 0, 2**63 - 1])
@@ -30,18 +32,19 @@ def test_any_history_gives_what_the_reference_gives(dimensions, seed, edits, hid
             held = {document: entry for document, entry in held.items() if entry[0] != label}
         elif edit == "add" or not held:
             passages = world.document(size)
-            index.apply(label, (), rows(passages))
+            index.add(rows(label, passages))
             held[passages[0].document] = label, passages
         else:
             document = list(held)[size % len(held)]
             old_label, passages = held.pop(document)
             if edit == "replace":
                 held[document] = old_label, [world.passage(document) for _ in range(size)]
-                index.apply(old_label, [document], rows(held[document][1]))
+                index.remove(old_label, [document])
+                index.add(rows(old_label, held[document][1]))
             else:
-                index.apply(old_label, [document, document, *world.ids(1)], ())
+                index.remove(old_label, [document, document, *world.ids(1)])
             if edit == "relabel":
-                index.apply(label, (), rows(passages))
+                index.add(rows(label, passages))
                 held[document] = label, passages
         visible = [p for label, passages in held.values() if label not in hidden for p in passages]
         snapshots.append((index.view({label for _, label, _ in edits} - hidden), visible))
@@ -93,8 +96,8 @@ def test_hidden_passages_chosen_to_hurt_change_nothing(world, documents, queries
     index = world.index({0: hurtful[::2], 1: flat(documents) + hurtful[1::2][:500]})
     assert replies(index.view([1]), queries) != alone
 
-    index.apply(1, {passage.document for passage in hurtful}, ())
-    index.apply(2, (), rows(hurtful[1::2]))
+    index.remove(1, {passage.document for passage in hurtful})
+    index.add(rows(2, hurtful[1::2]))
     assert replies(index.view([1]), queries) == alone
     assert replies(index.view([1, 2]), queries, labels=False) != replies(
         index.view([1]), queries, labels=False
@@ -106,15 +109,36 @@ def test_order_of_loading_and_division_into_labels_change_nothing(world, documen
     assert_as_expected(at_once, world.codec, flat(documents), *queries[0], 20)
     one_by_one = TenantIndex(world.codec)
     for document in reversed(documents):
-        one_by_one.apply(1, (), rows(document[::-1]))
+        one_by_one.add(rows(1, document[::-1]))
     assert replies(one_by_one.view([1, 1, 5]), queries) == replies(at_once, queries)
 
     tiny_labels = world.index(dict(enumerate(documents))).view(range(len(documents)))
     assert replies(tiny_labels, queries, labels=False) == replies(at_once, queries, labels=False)
 
-    for limit, value in ("MAX_ROWS", 700), ("OFFSET_MASK", 3000):
+    for limit, value in ("MAX_ROWS", 700), ("MAX_POSTINGS", 3000):
         monkeypatch.setattr(segment, limit, value)
         assert replies(world.index({1: flat(documents)}).view([1]), queries) == replies(at_once, queries)
+
+
+@pytest.mark.parametrize("is_helper_busy", [False, True])
+def test_counting_in_halves_changes_nothing(world, documents, queries, monkeypatch, is_helper_busy):
+    passages = flat(documents)
+    bounds = [0, 5, 45, 700, 1301, 1310, len(passages)]
+    index = world.index({first: passages[first:stop] for first, stop in pairwise(bounds)})
+    index.remove(700, [passages[1300].document])
+    choices = [bounds, bounds[:2] + bounds[3:], bounds[1:4], [0, 1310]]
+    whole = [replies(index.view(labels), queries) for labels in choices]
+
+    monkeypatch.setattr(halves, "LEAST_COST", 0)
+    release = threading.Event()
+    if is_helper_busy:
+        halves._helper.submit(release.wait)
+    try:
+        views = [index.view(labels) for labels in choices]
+        assert all(view._middle for view in views)
+        assert [replies(view, queries) for view in views] == whole
+    finally:
+        release.set()
 
 
 def test_order_of_query_terms_changes_nothing(world, documents):
@@ -129,7 +153,8 @@ def test_searches_during_edits_see_their_snapshot(world, documents, queries):
     with ThreadPoolExecutor(2) as threads:
         during = [threads.submit(replies, view, queries) for _ in range(20)]
         for document in documents:
-            index.apply(1, [document[0].document], rows(world.document(1)))
+            index.remove(1, [document[0].document])
+            index.add(rows(1, world.document(1)))
     assert all(future.result() == before for future in during)
 
 
@@ -144,7 +169,7 @@ import pickle, sys
 from neverwho.retrieval.index import Codec, TenantIndex
 centre, passages, queries = pickle.load(sys.stdin.buffer)
 index = TenantIndex(Codec(len(centre), centre))
-index.apply(1, (), [(d, p, index.codec.pack(vector, terms)) for d, p, vector, terms in passages])
+index.add([(1, d, p, index.codec.pack(vector, terms)) for d, p, vector, terms in passages])
 found = [index.view([1]).candidates(vector, terms, 20) for vector, terms in queries]
 pickle.dump([(c.ids, c.dense, c.keyword, c.vectors, c.labels, c.work) for c in found], sys.stdout.buffer)
 """

@@ -53,13 +53,12 @@ class World:
 
     def index(self, labels):
         index = TenantIndex(self.codec)
-        for label, passages in labels.items():
-            index.apply(label, (), rows(passages))
+        index.add([row for label, passages in labels.items() for row in rows(label, passages)])
         return index
 
 
-def rows(passages):
-    return [(passage.document, passage.id, passage.entry) for passage in passages]
+def rows(label, passages):
+    return [(label, passage.document, passage.id, passage.entry) for passage in passages]
 
 
 def observed(candidates, labels=True):

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from neverwho.common.errors import Refusal, SetupError
-from neverwho.retrieval import writing
+from neverwho.retrieval import replica, writing
 from neverwho.retrieval.index import TenantIndex
 from tests.retrieval.service.harness import DEV, EVERYONE, HR, Caller, WordEmbedder
 
@@ -15,13 +15,13 @@ from tests.retrieval.service.harness import DEV, EVERYONE, HR, Caller, WordEmbed
 @pytest.fixture
 def applied(monkeypatch):
     """The passages that any index has been given since this list was last cleared."""
-    passages, apply = [], TenantIndex.apply
+    passages, add = [], TenantIndex.add
 
-    def noting(index, label, removed, added):
+    def noting(index, added):
         passages.extend(added)
-        apply(index, label, removed, added)
+        add(index, added)
 
-    monkeypatch.setattr(TenantIndex, "apply", noting)
+    monkeypatch.setattr(TenantIndex, "add", noting)
     return passages
 
 
@@ -104,6 +104,28 @@ async def test_catching_up_reads_only_the_visible_documents_that_changed(admin, 
     assert len(applied) == 2
 
 
+async def test_catching_up_asks_only_about_the_labels_that_share_an_audience_with_the_change(
+    admin, monkeypatch
+):
+    groups = [f"g{n}" for n in range(8)]
+    for group in groups:
+        await admin.put(group, {"groups": [group]}, "text")
+    await admin.put("both", {"groups": groups[:2]}, "text")
+    kim, lee = admin.user("kim", *groups), admin.user("lee", "g7")
+    await kim.search("text")
+    asked, states = [], replica._states
+    monkeypatch.setattr(replica, "_states", lambda *given: asked.append(len(given[-1])) or states(*given))
+
+    await admin.call("DeleteDocument", name="both")
+    assert await kim.found("text") == groups
+    await admin.call("DeleteDocument", name="g3")
+    await admin.put("new", {"groups": ["g7"]}, "text")
+    assert await lee.found("text") == ["g7", "new"]
+    assert await kim.found("text") == [*groups[:3], *groups[4:], "new"]
+    assert asked == [2, 1, 1]
+    assert admin.node.replica.last_seen(kim.principal).view.size == 8
+
+
 async def test_a_hidden_write_never_makes_a_caller_stale(admin, monkeypatch):
     await admin.put("a", DEV, "text")
     kim = admin.user("kim", "dev", clearance=1)
@@ -142,25 +164,24 @@ async def test_a_label_that_is_emptied_and_used_again_is_not_mistaken_for_its_pa
 async def test_a_catch_up_that_fails_or_is_abandoned_leaves_no_trace(admin, monkeypatch):
     await admin.put("a", EVERYONE, "text")
     await admin.search("text")
-    apply, read, entered, resume = TenantIndex.apply, [], threading.Event(), threading.Event()
+    add, read, entered, resume = TenantIndex.add, [], threading.Event(), threading.Event()
 
-    def failing(index, label, removed, added):
-        apply(index, label, removed, added)
-        if added:
-            raise MemoryError
+    def failing(index, added):
+        add(index, added)
+        raise MemoryError
 
-    def waiting(index, label, removed, added):
+    def waiting(index, added):
         entered.set()
         resume.wait(30)
         read.extend(added)
-        apply(index, label, removed, added)
+        add(index, added)
 
     await admin.put("b", EVERYONE, "text")
-    monkeypatch.setattr(TenantIndex, "apply", failing)
+    monkeypatch.setattr(TenantIndex, "add", failing)
     with pytest.raises(Refusal):
         await admin.search("text")
 
-    monkeypatch.setattr(TenantIndex, "apply", waiting)
+    monkeypatch.setattr(TenantIndex, "add", waiting)
     abandoned = asyncio.create_task(admin.search("text"))
     await eventually(entered.is_set)
     abandoned.cancel()

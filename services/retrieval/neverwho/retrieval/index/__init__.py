@@ -5,7 +5,18 @@ passages in the view alone: not of hidden labels, of the order of loading, or of
 """
 
 from neverwho.retrieval.index.codec import ENTRY_VERSION, Codec
+from neverwho.retrieval.index.segment import Passage
 from neverwho.retrieval.index.tenant import TenantIndex, warm_up
 from neverwho.retrieval.index.view import Candidates, Hits, View, Work
 
-__all__ = ["ENTRY_VERSION", "Candidates", "Codec", "Hits", "TenantIndex", "View", "Work", "warm_up"]
+__all__ = [
+    "ENTRY_VERSION",
+    "Candidates",
+    "Codec",
+    "Hits",
+    "Passage",
+    "TenantIndex",
+    "View",
+    "Work",
+    "warm_up",
+]

@@ -50,12 +50,12 @@ def offer(heap: Native, score: float, passage: int, place: int) -> None:
 
 
 @routine
-def drain(heap: Native, places: Native, filled: int) -> int:
-    """Append the heap's places to `places[:filled]`, best first, and return the new length."""
+def drain(heap: Native, places: Native, scores: Native, filled: int) -> int:
+    """Append the heap's rows to the first `filled` places and scores, best first. Return the new length."""
     end = filled
     for size in range(len(heap) - 1, -1, -1):
         if heap[0].place >= 0:
-            places[filled + size] = heap[0].place
+            places[filled + size], scores[filled + size] = heap[0].place, heap[0].score
             end += 1
         _replace_worst(heap, size, heap[size].score, heap[size].id, heap[size].place)
     return end

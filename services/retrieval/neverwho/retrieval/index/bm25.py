@@ -1,6 +1,7 @@
 """BM25, with the passage count, mean length and document frequencies of the view alone.
 
-A row's terms are added in order of key, so its score does not depend on where the row lies.
+A row's terms are added in order of key, so its score does not depend on where the row lies. With many small
+segments the time goes in waiting for memory, so each pass fetches ahead what it is about to read.
 """
 
 import math
@@ -8,17 +9,20 @@ import math
 import numpy as np
 
 from neverwho.retrieval.index.best import offer
-from neverwho.retrieval.index.codec import KEY_BITS
 from neverwho.retrieval.index.compiled import Native, inline, integer, routine
-from neverwho.retrieval.index.layout import (
-    OFFSET_BITS,
-    OFFSET_MASK,
-    POSTING_BYTES,
-    ROW_MASK,
-    home_slot,
-    place,
+from neverwho.retrieval.index.layout import ROW_BITS, ROW_MASK, place
+from neverwho.retrieval.index.machine import (
+    LINE,
+    address_of,
+    at_least,
+    lowest_one,
+    pointer,
+    prefetch,
+    prefetch_all,
+    splat,
+    store,
 )
-from neverwho.retrieval.index.machine import address_of, at_least, lowest_one, pointer, prefetch, word
+from neverwho.retrieval.index.postings import bucket_of, directory_word, find, posting_at, posting_bits
 from neverwho.retrieval.index.scope import row_range
 
 K1 = 1.2
@@ -26,102 +30,137 @@ B = 0.75
 
 TERM = np.dtype([("key", np.int64), ("weight", np.float64)])
 LEAST_SCORE = float(np.finfo(np.float32).tiny)
-# One term's postings in one segment.
-_RUN = np.dtype([("segment", np.int32), ("term", np.int32), ("first", np.int32), ("stop", np.int32)])
-_KEY_MASK = (1 << KEY_BITS) - 1
-_AHEAD = 16  # Look-ups and runs that are being fetched while one is read.
+# One term's postings in one segment. Until they are found, `at` is their bucket.
+_RUN = np.dtype([("at", np.int64), ("segment", np.int32), ("term", np.int32), ("holders", np.int64)])
+_AHEAD = 24
 
 
 @inline
-def _posting(segment: Native, number: int) -> tuple[int, int]:
-    """A posting's row and count."""
-    posting = word(segment.postings + POSTING_BYTES * number)
-    return (posting >> 8) & ROW_MASK, posting & 255
+def _posting(segment: Native, run: Native, number: int) -> tuple[int, int]:
+    at = run.at - number * posting_bits(segment)
+    return posting_at(at, integer(segment.row_bits), integer(segment.count_bits))
 
 
 @routine
-def _find_runs(table: Native, terms: Native, runs: Native, frequencies: Native) -> int:
-    filled = 0
-    lead = 1 + _AHEAD // len(terms)
+def _likely_runs(table: Native, terms: Native) -> Native:
+    """Those that the segments' filters let through, by segment and then by term."""
+    runs, filled = np.empty(len(table) * len(terms), _RUN), np.uint64(0)
+    lead = 1 + _AHEAD // (len(terms) + 1)
     for number in range(len(table)):
         segment = table[number]
         later = table[number + lead if number + lead < len(table) else number]
-        dictionary = pointer(segment.dictionary, np.int64)
         for term in range(len(terms)):
-            key = terms[term].key
-            prefetch(later.dictionary + 8 * home_slot(key, later.slots))
-            slot = home_slot(key, segment.slots)
-            while (dictionary[slot] >> OFFSET_BITS) & _KEY_MASK < key:
-                slot += 1
-            if (dictionary[slot] >> OFFSET_BITS) & _KEY_MASK != key:
-                continue
+            prefetch(directory_word(later, terms[term].key))
             run = runs[filled]
+            run.at, is_likely = bucket_of(segment, terms[term].key)
             run.segment, run.term = number, term
-            run.first, run.stop = dictionary[slot] & OFFSET_MASK, dictionary[slot + 1] & OFFSET_MASK
-            filled += 1
-            frequencies[term] += run.stop - run.first
-            if segment.alive:
-                for posting in range(integer(run.first), integer(run.stop)):
-                    frequencies[term] -= pointer(segment.alive, np.uint8)[_posting(segment, posting)[0]] == 0
-    return filled
+            filled += np.uint64(is_likely)
+    return runs[: integer(filled)]
 
 
 @routine
-def _add_run(segment: Native, run: Native, weight: Native, base: Native, slope: Native, out: int) -> None:
-    scores, lengths = pointer(out, np.float32), pointer(segment.lengths, np.float32)
-    at, stop = segment.postings + POSTING_BYTES * run.first, segment.postings + POSTING_BYTES * run.stop
-    while at < stop:
-        posting = word(at)
-        row, count = (posting >> 8) & ROW_MASK, np.float32(posting & 255)
-        scores[row] += weight * count / (count + base + slope * lengths[row])
-        at += POSTING_BYTES
+def find_runs(table: Native, terms: Native, holders: Native) -> Native:
+    """The runs, by segment and then by term. Sets how many live rows hold each term."""
+    runs, filled = _likely_runs(table, terms), np.uint64(0)
+    for term in range(len(terms)):
+        holders[term] = 0
+    for i in range(len(runs)):
+        if i + _AHEAD < len(runs):
+            prefetch(runs[i + _AHEAD].at >> 3)
+            prefetch((runs[i + _AHEAD].at >> 3) + LINE // 2)
+        number, term, run = runs[i].segment, runs[i].term, runs[filled]
+        segment = table[number]
+        run.at, run.holders = find(segment, runs[i].at, terms[term].key)
+        run.segment, run.term = number, term
+        filled += np.uint64(run.holders > 0)
+        holders[term] += run.holders
+        if segment.alive:
+            for posting in range(run.holders):
+                holders[term] -= pointer(segment.alive, np.uint8)[_posting(segment, run, posting)[0]] == 0
+    return runs[: integer(filled)]
 
 
 @routine
-def score_all(
-    table: Native,
-    starts: Native,
-    terms: Native,
-    statistics: Native,
-    scope: Native,
-    scores: Native,
-    heap: Native,
-) -> int:
-    """Add to the zeroed `scores[starts[segment] + row]`, offer the rows in scope, and count live postings."""
+def weigh(terms: Native, holders: Native, statistics: Native) -> Native:
+    """Each term's weight, and the two constants of the length norm."""
     size, mean_length, k1, b = statistics
-    runs = np.empty(len(table) * len(terms), _RUN)
-    frequencies, weights = np.empty(len(terms), np.int64), np.empty(len(terms), np.float32)
+    weights = np.empty(len(terms), np.float32)
     for term in range(len(terms)):
-        frequencies[term] = 0
-    found = _find_runs(table, terms, runs, frequencies)
-    postings = 0
-    for term in range(len(terms)):
-        postings += frequencies[term]
-        rarity = math.log(1 + (size - frequencies[term] + 0.5) / (frequencies[term] + 0.5))
+        rarity = math.log(1 + (size - holders[term] + 0.5) / (holders[term] + 0.5))
         weights[term] = terms[term].weight * rarity * (k1 + 1)
-    base, slope = np.float32(k1 * (1 - b)), np.float32(k1 * b / mean_length)
-    for i in range(found):
-        if i + _AHEAD < found:
-            later = runs[i + _AHEAD]
-            prefetch(table[later.segment].postings + POSTING_BYTES * later.first)
-            prefetch(table[later.segment].lengths)
-        number = integer(runs[i].segment)
-        out = address_of(scores) + 4 * starts[number]
-        _add_run(table[number], runs[i], weights[runs[i].term], base, slope, out)
-        if i + 1 == found or runs[i + 1].segment != number:
-            _offer_rows(table[number], number, starts[number], scope, scores, heap)
-    return postings
+    return weights, np.float32(k1 * (1 - b)), np.float32(k1 * b / mean_length)
 
 
 @inline
-def _offer_rows(
-    segment: Native, number: int, start: int, scope: Native, scores: Native, heap: Native
-) -> None:
-    first, stop = row_range(segment, scope)
-    for block in range(first, stop, 64):
-        bits = at_least(scores, start + block, heap[0].score)
-        while bits:
-            row = block + lowest_one(bits)
-            bits &= bits - 1
-            if row < stop and (not segment.alive or pointer(segment.alive, np.uint8)[row]):
-                offer(heap, scores[start + row], pointer(segment.ids, np.int64)[row], place(number, row))
+def _part(weight: Native, count: int, base: Native, slope: Native, length: Native) -> Native:
+    return weight * np.float32(count) / (np.float32(count) + base + slope * length)
+
+
+@inline
+def _add_run(segment: Native, run: Native, weight: Native, base: Native, slope: Native, out: int) -> None:
+    scores, lengths = pointer(out, np.float32), pointer(segment.lengths, np.float32)
+    at, row_bits, count_bits = run.at, integer(segment.row_bits), integer(segment.count_bits)
+    for _ in range(run.holders):
+        row, count = posting_at(at, row_bits, count_bits)
+        scores[row] += _part(weight, count, base, slope, lengths[row])
+        at -= row_bits + count_bits
+
+
+@routine
+def offer_best(table: Native, runs: Native, formula: Native, scope: Native, heap: Native) -> None:
+    """Offer the live rows in scope."""
+    weights, base, slope = formula
+    scores, cleared = np.empty(ROW_MASK + 64, np.float32), 0  # One segment's at a time.
+    for i in range(len(runs)):
+        if i + _AHEAD < len(runs):
+            later = runs[i + _AHEAD]
+            prefetch(later.at >> 3)
+            if later.segment != runs[i + _AHEAD - 1].segment:
+                rows = table[later.segment].rows
+                prefetch_all(table[later.segment].lengths, 4 * (rows if rows < 256 else 256))
+        number = integer(runs[i].segment)
+        segment = table[number]
+        while cleared < segment.rows:
+            _clear(address_of(scores) + 4 * cleared)
+            cleared += 64
+        _add_run(segment, runs[i], weights[runs[i].term], base, slope, address_of(scores))
+        if i + 1 < len(runs) and runs[i + 1].segment == number:
+            continue
+        first, stop = row_range(segment, scope)
+        for block in range(0, segment.rows, 64):
+            bits = at_least(scores, block, heap[0].score)
+            while bits:
+                row = block + lowest_one(bits)
+                bits &= bits - 1
+                if first <= row < stop and (not segment.alive or pointer(segment.alive, np.uint8)[row]):
+                    offer(heap, scores[row], pointer(segment.ids, np.int64)[row], place(number, row))
+            _clear(address_of(scores) + 4 * block)
+
+
+@inline
+def _clear(block: int) -> None:
+    for offset in range(0, 256, 32):
+        store(block + offset, splat(0))
+
+
+@routine
+def score_of(table: Native, runs: Native, formula: Native, where: int) -> Native:
+    """The score of the row at one place."""
+    weights, base, slope = formula
+    number, row = where >> ROW_BITS, where & ROW_MASK
+    segment, score = table[number], np.float32(0)
+    first, stop = 0, len(runs)
+    while first < stop:
+        middle = (first + stop) >> 1
+        first, stop = (middle + 1, stop) if runs[middle].segment < number else (first, middle)
+    for run in runs[first:]:
+        if run.segment != number:
+            break
+        low, high = 0, run.holders - 1
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if _posting(segment, run, middle)[0] < row else (low, middle)
+        holder, count = _posting(segment, run, low)
+        if holder == row:
+            score += _part(weights[run.term], count, base, slope, pointer(segment.lengths, np.float32)[row])
+    return score

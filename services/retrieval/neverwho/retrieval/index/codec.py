@@ -48,7 +48,8 @@ class Codec:
         self.width = -(-dimensions // BLOCK) * BLOCK
         self.centre = self.checked(centre).copy()
         self.rounds = shuffles(self.width)
-        self.tag = struct.pack("<HH", ENTRY_VERSION, dimensions)
+        self.tag = dimensions << 16 | ENTRY_VERSION
+        self.head_bytes = HEADER_BYTES + self.width + FACTOR_BYTES
 
     def checked(self, vector: ArrayLike) -> NDArray[np.float32]:
         """A copy of the vector in the one array type for which the kernels are compiled."""
@@ -64,9 +65,9 @@ class Codec:
         record = np.empty(self.width + FACTOR_BYTES, np.int8)
         _encode(self.checked(vector), self.centre, self.rounds, record)
         counts = [(key, max(1, round(count))) for key, count in term_keys(terms)]
-        length = struct.pack("<I", sum(count for _, count in counts))
+        header = struct.pack("<II", self.tag, sum(count for _, count in counts))
         packed = [(key << 8 | min(count, _MAX_COUNT)).to_bytes(TERM_BYTES, "little") for key, count in counts]
-        return b"".join([self.tag, length, record.tobytes(), *packed])
+        return b"".join([header, record.tobytes(), *packed])
 
     def vectors(self, records: NDArray[np.int64]) -> NDArray[np.float32]:
         """The vectors that the records at these addresses stand for. The caller keeps the records alive."""

@@ -8,7 +8,7 @@ from neverwho.retrieval.index.best import offer
 from neverwho.retrieval.index.codec import FACTOR_BYTES, factors, quantise
 from neverwho.retrieval.index.compiled import Native, inline, routine
 from neverwho.retrieval.index.layout import ROW_BITS, ROW_MASK, STRIP, place
-from neverwho.retrieval.index.machine import LINE, address_of, pointer, prefetch, products, splat, total
+from neverwho.retrieval.index.machine import LINE, address_of, pointer, prefetch_all, products, splat, total
 from neverwho.retrieval.index.rotation import rotate
 from neverwho.retrieval.index.selection import highest
 from neverwho.retrieval.index.signs import count_shared
@@ -53,13 +53,14 @@ def cosine(record: int, query: int, width: int, step: float, shared: float) -> N
 
 
 @routine
-def keep_by_signs(table: Native, starts: Native, query: Native, wanted: int) -> Native:
+def keep_by_signs(table: Native, starts: Native, query: Native, counts: Native, wanted: int) -> Native:
     """The places of the `wanted` rows that share most signs with the query, and of all that tie with them.
 
-    The view holds at least `wanted` live rows.
+    The view holds at least `wanted` live rows. `counts` is empty unless they have been counted already.
     """
-    counts = np.empty(starts[len(table)] + STRIP, np.uint8)
-    count_shared(table, starts, query, counts)
+    if not len(counts):
+        counts = np.empty(starts[len(table)] + STRIP, np.uint8)
+        count_shared(table, starts, query, counts)
     places = highest(counts, starts[len(table)], wanted)
     number = 0
     for i in range(len(places)):
@@ -74,13 +75,6 @@ def _sketch_at(table: Native, where: int, width: int) -> Native:
     return table[where >> ROW_BITS].sketches + (where & ROW_MASK) * sketch_bytes(width)
 
 
-@inline
-def _prefetch_all(address: int, size: int) -> None:
-    for offset in range(0, size - 1, LINE):
-        prefetch(address + offset)
-    prefetch(address + size - 1)
-
-
 @routine
 def keep_by_sketches(table: Native, places: Native, query: Native, step: float, wanted: int) -> Native:
     """The `wanted` best of more than that many places, graded from 1 to 255, with all that tie."""
@@ -91,7 +85,7 @@ def keep_by_sketches(table: Native, places: Native, query: Native, step: float, 
     low, high = np.inf, -np.inf
     for i in range(-_SKETCHES_AHEAD, len(places)):
         if i + _SKETCHES_AHEAD < len(places):
-            _prefetch_all(_sketch_at(table, places[i + _SKETCHES_AHEAD], width), sketch_bytes(width))
+            prefetch_all(_sketch_at(table, places[i + _SKETCHES_AHEAD], width), sketch_bytes(width))
         if i >= 0:
             sketch = _sketch_at(table, places[i], width)
             tail = factors(sketch, width // 4)
@@ -114,7 +108,7 @@ def rescore(table: Native, places: Native, query: Native, step: float, shared: f
     width = len(query)
     for i in range(-_RECORDS_AHEAD, len(places)):
         if i + _RECORDS_AHEAD < len(places):
-            _prefetch_all(record_at(table, places[i + _RECORDS_AHEAD], width), width + FACTOR_BYTES)
+            prefetch_all(record_at(table, places[i + _RECORDS_AHEAD], width), width + FACTOR_BYTES)
         if i >= 0:
             where = places[i]
             score = cosine(record_at(table, where, width), address_of(query), width, step, shared)

@@ -5,45 +5,34 @@ Compiled code sees a view as a table with one `SEGMENT` for each, which holds co
 
 import numpy as np
 
-from neverwho.retrieval.index.codec import KEY_BITS
 from neverwho.retrieval.index.compiled import inline
 
 SEGMENT = np.dtype(
     [
-        (name, np.int64)
-        for name in (
-            "rows",
-            "signs",  # The sign bit of every code: see `stride`.
-            "stride",  # Bytes from one dimension's bits to the next one's; 0 if the bits lie row by row.
-            "alive",  # uint8[rows], 255 or 0; the address is 0 while no row has been removed.
-            "sketches",  # Each row's codes in two bits.
-            "records",  # Each row's codes, scale and bias.
-            "slots",
-            "dictionary",  # uint64: a term's key above the number of its first posting, in order of key.
-            "postings",  # For each: uint8 count, uint16 row.
-            "lengths",  # float32[rows]
-            "ids",  # int64[rows]
-            "documents",  # int64[rows], ascending
-            "label",
-            "live_rows",
-            "live_length",
-        )
+        ("rows", np.int64),
+        ("alive", np.int64),  # uint8[rows], 255 or 0; the address is 0 while no row has been removed.
+        ("directory", np.int64),  # This and the widths are explained in `postings`.
+        ("bucket_bits", np.int16),
+        ("row_bits", np.int16),
+        ("count_bits", np.int16),
+        ("stride", np.int16),  # Bytes from one dimension's signs to the next one's; 0 if they lie row by row.
+        ("lengths", np.int64),  # float32[rows]
+        ("signs", np.int64),  # The sign bit of every code.
+        ("sketches", np.int64),  # Each row's codes in two bits.
+        ("records", np.int64),  # Each row's codes, scale and bias.
+        ("ids", np.int64),  # int64[rows]
+        ("documents", np.int64),  # int64[rows], ascending
+        ("label", np.int64),
+        ("live_rows", np.int64),
+        ("live_length", np.int64),
+        ("postings", np.int64),  # How many there are.
     ]
 )
 
 ROW_BITS = 16
 ROW_MASK = (1 << ROW_BITS) - 1
-POSTING_BYTES = 3
-OFFSET_BITS = 64 - KEY_BITS
-OFFSET_MASK = (1 << OFFSET_BITS) - 1
 # Rows whose signs share a vector register. In a strip of w bytes, row r is bit r // w of byte r % w.
 STRIP = 256
-
-
-@inline
-def home_slot(key: int, slots: int) -> int:
-    """A key lies at this slot of the dictionary, or soon after it."""
-    return ((key >> (KEY_BITS - 32)) * slots) >> 32
 
 
 @inline

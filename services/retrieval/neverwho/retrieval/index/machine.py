@@ -1,7 +1,7 @@
 """Pointers and vector instructions for compiled code.
 
 All of it is target-independent LLVM IR, which lowers to AVX2, AVX-512 or NEON alike. Addresses are plain
-integers, and nothing here checks bounds.
+integers, and nothing here checks bounds: a buffer needs slack wherever a wide load may overrun its data.
 """
 
 import operator
@@ -12,9 +12,9 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from neverwho.retrieval.index.compiled import Native
+from neverwho.retrieval.index.compiled import Native, inline
 
-LINE = 64  # Bytes in a cache line. Every buffer has this much slack, so a wide load may overrun its data.
+LINE = 64  # Bytes in a cache line.
 
 _numba: Any = extending
 _types: Any = types
@@ -91,6 +91,14 @@ def word(_: Native, address: Native) -> Native:
 
 
 @_intrinsic
+def put_word(_: Native, address: Native, value: Native) -> Native:
+    def emit(_c: Native, code: Native, _s: Native, args: Native) -> None:
+        code.store(args[1], code.inttoptr(args[0], _I64.as_pointer()), align=1)
+
+    return _types.void(_types.int64, _types.int64), emit
+
+
+@_intrinsic
 def prefetch(_: Native, address: Native) -> Native:
     """Start to fetch a cache line. Any address is harmless."""
 
@@ -99,6 +107,13 @@ def prefetch(_: Native, address: Native) -> Native:
         _call(code, "llvm.prefetch.p0", ir.VoidType(), line, _I32(0), _I32(3), _I32(1))
 
     return _types.void(_types.int64), emit
+
+
+@inline
+def prefetch_all(address: int, size: int) -> None:
+    for offset in range(0, size - 1, LINE):
+        prefetch(address + offset)
+    prefetch(address + size - 1)
 
 
 @_intrinsic

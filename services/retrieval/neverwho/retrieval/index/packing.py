@@ -1,94 +1,107 @@
-"""Kernels that lay entries out as a segment, and read them back."""
+"""Kernels that lay entries out as segments, many in one call, and read them back."""
 
 import numpy as np
 
+from neverwho.retrieval.index import postings
 from neverwho.retrieval.index.codec import FACTOR_BYTES, HEADER_BYTES, KEY_BITS, TERM_BYTES
 from neverwho.retrieval.index.compiled import Native, inline, integer, kernel, routine
-from neverwho.retrieval.index.layout import (
-    OFFSET_BITS,
-    OFFSET_MASK,
-    POSTING_BYTES,
-    ROW_MASK,
-    STRIP,
-    home_slot,
-)
-from neverwho.retrieval.index.machine import address_of, at_least, load, pointer, store, word
+from neverwho.retrieval.index.layout import STRIP
+from neverwho.retrieval.index.machine import LINE, address_of, at_least, load, pointer, put_word, store, word
 from neverwho.retrieval.index.sketch import sketch_bytes, write_sketch
 
-_KEY_MASK = (1 << KEY_BITS) - 1
+ROW = np.dtype([(name, np.int64) for name in ("document", "id", "start", "size")])  # Of the entry, in `data`.
 
-
-@inline
-def _put(address: int, value: int, size: int) -> None:
-    for i in range(size):
-        pointer(address, np.uint8)[i] = value >> 8 * i
+_MIN_SLICED_ROWS = 32  # Fewer rows are scanned faster row by row than dimension by dimension.
+_DIGITS = KEY_BITS // 8
 
 
 @inline
 def _copy_record(target: int, source: int, width: int) -> None:
     for i in range(0, width, 32):
         store(target + i, load(source + i))
-    _put(target + width, word(source + width), FACTOR_BYTES)
+    put_word(target + width, word(source + width))
 
 
-@inline
-def _key(packed: Native) -> int:
-    return (integer(packed) >> OFFSET_BITS) & _KEY_MASK
-
-
-@kernel
-def read_postings(data: Native, starts: Native, sizes: Native, tag: int, width: int, out: Native) -> bool:
-    """Write every term as key, row and count in 64 bits. Return whether all entries are well formed."""
-    head = HEADER_BYTES + width + FACTOR_BYTES
-    for row in range(len(starts)):
-        if sizes[row] < head or (sizes[row] - head) % TERM_BYTES:
-            return False
-        if word(address_of(data) + starts[row]) & 0xFFFFFFFF != tag:
-            return False
+@routine
+def _read_terms(data: Native, rows: Native, tag: int, width: int, out: Native) -> bool:
+    """Write the rows' loose postings. Return whether all entries are well formed."""
     filled = np.uint64(0)
-    for row in range(len(starts)):
-        entry = address_of(data) + starts[row]
-        for at in range(entry + head, entry + sizes[row], TERM_BYTES):
-            term = word(at - 2) >> 16  # Reads no byte past the term.
-            out[filled] = (term >> 8) << OFFSET_BITS | row << 8 | term & 255
+    for row in range(len(rows)):
+        entry, previous = address_of(data) + rows[row].start, -1
+        if word(entry) & 0xFFFFFFFF != tag:
+            return False
+        for at in range(entry + HEADER_BYTES + width + FACTOR_BYTES, entry + rows[row].size, TERM_BYTES):
+            term = word(at - 2)  # Reads no byte past the term.
+            key, count = postings.key_of(term), (term >> 16) & 255
+            if key <= previous or not count:
+                return False
+            out[filled], previous = postings.loose(key, row, count), key
             filled += np.uint64(1)
     return True
 
 
-@kernel
-def measure_dictionary(postings: Native) -> tuple[int, int]:
-    """The home slots for these sorted postings, and the slots in all, with overflow and two end marks."""
-    terms, previous = 0, -1
-    for posting in postings:
-        terms += _key(posting) != previous
-        previous = _key(posting)
-    slots = terms + terms // 4
-    free, previous = 0, -1
-    for posting in postings:
-        key = _key(posting)
-        home = home_slot(key, slots)
-        free = (home if home > free else free) + (key != previous)
-        previous = key
-    return slots, (slots if slots > free else free) + 2
-
-
 @routine
-def _write_terms(segment: Native, postings: Native, capacity: int) -> None:
-    # A gap repeats the key before it with the offset after it, so the slot after a term ends its postings.
-    dictionary = pointer(segment.dictionary, np.int64)
-    free, previous = 0, -1
-    for number in range(len(postings)):
-        key = _key(postings[number])
-        if key != previous:
-            while free < home_slot(key, segment.slots):
-                dictionary[free] = (previous if previous > 0 else 0) << OFFSET_BITS | number
-                free += 1
-            dictionary[free] = key << OFFSET_BITS | number
-            free += 1
-            previous = key
-        _put(segment.postings + POSTING_BYTES * number, integer(postings[number]), POSTING_BYTES)
-    for slot in range(free, capacity):
-        dictionary[slot] = _KEY_MASK << OFFSET_BITS | len(postings)
+def _sort_by_key(source: Native, target: Native) -> None:
+    """A radix sort, which keeps each term's rows in order. `source` is overwritten."""
+    next_free = np.empty((_DIGITS, 256), np.uint32)
+    for digit in range(_DIGITS):
+        for value in range(256):
+            next_free[digit, value] = 0
+    for posting in source:
+        for digit in range(_DIGITS):
+            next_free[digit, (postings.key_of(posting) >> 8 * digit) & 255] += 1
+    for digit in range(_DIGITS):  # An odd number of passes ends in `target`.
+        free, before = next_free[digit], 0
+        for value in range(256):
+            free[value], before = before, before + free[value]
+        for posting in source:
+            value = (postings.key_of(posting) >> 8 * digit) & 255
+            target[free[value]] = posting
+            free[value] += 1
+        source, target = target, source
+
+
+@inline
+def _stride(rows: int) -> int:
+    size = (rows + 7) // 8
+    if size < LINE:
+        return size if rows >= _MIN_SLICED_ROWS else 0
+    lines = (size + LINE - 1) // LINE
+    return LINE * (lines + (lines % 4 == 0))  # A multiple of four would crowd a few sets of the cache.
+
+
+@inline
+def _lay_out(segment: Native, start: int, width: int) -> None:
+    """Set the addresses. A wide load that overruns the signs stays within the segment."""
+    rows = segment.rows
+    segment.signs = start
+    segment.sketches = start + (width * segment.stride if segment.stride else rows * width // 8)
+    segment.records = segment.sketches + rows * sketch_bytes(width)
+    segment.documents = segment.records + rows * (width + FACTOR_BYTES)
+    segment.ids = segment.documents + 8 * rows
+    segment.lengths = segment.ids + 8 * rows
+    segment.directory = segment.lengths + 8 * ((rows + 1) // 2)
+
+
+@kernel
+def plan(
+    table: Native, data: Native, rows: Native, tag: int, width: int, loose: Native, sizes: Native
+) -> bool:
+    """For segments of which `rows` and `postings` are set, fill `loose` and the bytes that each needs.
+
+    Returns whether all entries are well formed.
+    """
+    for number in range(len(table)):
+        segment = table[number]
+        unsorted, own = np.empty(segment.postings, np.int64), loose[: segment.postings]
+        if not _read_terms(data, rows[: segment.rows], tag, width, unsorted):
+            return False
+        _sort_by_key(unsorted, own)
+        segment.stride = _stride(segment.rows)
+        _lay_out(segment, integer(LINE), width)  # With room to start on a cache line.
+        sizes[number] = segment.directory + postings.measure(segment, own)
+        rows, loose = rows[segment.rows :], loose[segment.postings :]
+    return True
 
 
 @routine
@@ -117,42 +130,43 @@ def _write_signs(segment: Native, width: int, spare: Native) -> None:
 
 
 @kernel
-def write_segment(
-    table: Native, data: Native, starts: Native, postings: Native, capacity: int, width: int
-) -> None:
-    """Fill the memory that `table[0]` describes, but for ids and documents."""
-    segment = table[0]
-    for row in range(segment.rows):
-        entry = address_of(data) + starts[row]
-        length = pointer(segment.lengths, np.float32)
-        length[row] = (word(entry) >> 32) & 0xFFFFFFFF
-        segment.live_length += integer(length[row])
-        _copy_record(segment.records + row * (width + FACTOR_BYTES), entry + HEADER_BYTES, width)
-        write_sketch(segment.sketches + row * sketch_bytes(width), entry + HEADER_BYTES, width)
-    _write_signs(segment, width, np.empty(width + FACTOR_BYTES, np.uint8))
-    _write_terms(segment, postings, capacity)
+def write(table: Native, data: Native, rows: Native, width: int, loose: Native, addresses: Native) -> None:
+    """Write the planned segments into the memory at these addresses."""
+    spare = np.empty(width + FACTOR_BYTES, np.uint8)
+    for number in range(len(table)):
+        segment = table[number]
+        _lay_out(segment, (addresses[number] + LINE - 1) & -LINE, width)
+        lengths = pointer(segment.lengths, np.float32)
+        for row in range(segment.rows):
+            entry = address_of(data) + rows[row].start
+            pointer(segment.documents, np.int64)[row] = rows[row].document
+            pointer(segment.ids, np.int64)[row] = rows[row].id
+            lengths[row] = (word(entry) >> 32) & 0xFFFFFFFF
+            segment.live_length += integer(lengths[row])
+            _copy_record(segment.records + row * (width + FACTOR_BYTES), entry + HEADER_BYTES, width)
+            write_sketch(segment.sketches + row * sketch_bytes(width), entry + HEADER_BYTES, width)
+        _write_signs(segment, width, spare)
+        postings.pack(segment, loose[: segment.postings])
+        rows, loose = rows[segment.rows :], loose[segment.postings :]
 
 
 @kernel
-def read_entries(table: Native, postings: int, tag: int, width: int, data: Native, ends: Native) -> None:
+def read_entries(table: Native, tag: int, width: int, data: Native, ends: Native) -> None:
     """Write the entry of every row of `table[0]` into `data`, and where each ends into the zeroed `ends`."""
     segment = table[0]
-    for number in range(postings):
-        ends[(word(segment.postings + POSTING_BYTES * number) >> 8) & ROW_MASK] += TERM_BYTES
+    loose = postings.unpack(segment)
+    for posting in loose:
+        ends[postings.row_of(posting)] += TERM_BYTES
     start = 0
     for row in range(segment.rows):
         entry = address_of(data) + start
-        _put(entry, integer(pointer(segment.lengths, np.float32)[row]) << 32 | tag, HEADER_BYTES)
+        put_word(entry, integer(pointer(segment.lengths, np.float32)[row]) << 32 | tag)
         _copy_record(entry + HEADER_BYTES, segment.records + row * (width + FACTOR_BYTES), width)
         terms = start + HEADER_BYTES + width + FACTOR_BYTES
         start = terms + ends[row]
         ends[row] = terms
-    dictionary = pointer(segment.dictionary, np.int64)
-    slot = 0
-    for number in range(postings):
-        while dictionary[slot + 1] & OFFSET_MASK <= number:
-            slot += 1
-        posting = word(segment.postings + POSTING_BYTES * number)
-        row = (posting >> 8) & ROW_MASK
-        _put(address_of(data) + ends[row], _key(dictionary[slot]) << 8 | posting & 255, TERM_BYTES)
+    for posting in loose:
+        row, term = postings.row_of(posting), postings.key_of(posting) << 8 | posting & 255
+        for i in range(TERM_BYTES):
+            data[ends[row] + i] = term >> 8 * i
         ends[row] += TERM_BYTES

@@ -17,6 +17,7 @@ def search(
     centre: Native,
     rounds: Native,
     vector: Native,
+    counts: Native,
     terms: Native,
     include: Native,
     scope: tuple[bool, int],
@@ -30,8 +31,8 @@ def search(
     """
     size, width = statistics[0], rounds.shape[1]
     named = live_places(table, scope, include) if len(include) else include
-    places = np.empty(2 * pool + len(named), np.int64)
-    filled, scanned, rescored, postings = integer(0), 0, 0, 0
+    places, known = np.empty(2 * pool, np.int64), np.empty(2 * pool, np.float32)
+    by_cosine, scanned, rescored, postings = integer(0), 0, 0, 0
 
     query = np.empty(width, np.int16)
     step = shared = 0.0
@@ -41,22 +42,24 @@ def search(
             shortlist = live_places(table, scope, include[:0])
             scanned = len(shortlist)
         else:
-            shortlist = dense.keep_by_signs(table, starts, query, stages[0])
+            shortlist = dense.keep_by_signs(table, starts, query, counts, stages[0])
             scanned = size
         rescored = len(shortlist)
         if rescored > 2 * stages[1]:
             shortlist = dense.keep_by_sketches(table, shortlist, query, step, stages[1])
         heap = best.vacancies(pool, -np.inf)
         dense.rescore(table, shortlist, query, step, shared, heap)
-        filled = best.drain(heap, places, filled)
+        by_cosine = best.drain(heap, places, known, by_cosine)
 
-    keyword = np.empty(starts[len(table)] + 64 if len(terms) else 0, np.float32)
-    if len(terms):
-        for i in range(len(keyword)):
-            keyword[i] = 0
+    filled, holders = by_cosine, np.empty(len(terms), np.int64)
+    runs = bm25.find_runs(table if len(terms) else table[:0], terms, holders)
+    formula = bm25.weigh(terms, holders, statistics)
+    if len(runs):
+        for some in holders:
+            postings += integer(some)
         heap = best.vacancies(pool, bm25.LEAST_SCORE)
-        postings = bm25.score_all(table, starts, terms, statistics, scope, keyword, heap)
-        filled = best.drain(heap, places, filled)
+        bm25.offer_best(table, runs, formula, scope, heap)
+        filled = best.drain(heap, places, known, filled)
 
     count = filled + len(named)
     found, scores = np.empty((3, count), np.int64), np.empty((2, count), np.float32)
@@ -67,5 +70,5 @@ def search(
         found[1, i] = table[number].label
         found[2, i] = dense.record_at(table, where, width)
         scores[0, i] = dense.cosine(found[2, i], address_of(query), width, step, shared) if len(vector) else 0
-        scores[1, i] = keyword[starts[number] + row] if len(terms) else 0
+        scores[1, i] = known[i] if by_cosine <= i < filled else bm25.score_of(table, runs, formula, where)
     return found, scores, scanned, rescored, postings

@@ -16,6 +16,7 @@ from neverwho.retrieval.index.machine import (
     load,
     pointer,
     prefetch,
+    prefetch_all,
     splat,
     store,
     word,
@@ -55,8 +56,8 @@ def _add(a: Native, b: Native, c: Native) -> tuple[Native, Native]:
 
 @inline
 def _agreement(source: Native, i: int) -> Native:
-    strip, stride, later_strip, later_stride, chosen, flips = source
-    prefetch(later_strip + chosen[i] * later_stride)
+    strip, stride, later_strip, later_stride, chosen, fetched, flips = source
+    prefetch(later_strip + fetched[i] * later_stride)
     return load(strip + chosen[i] * stride) ^ splat(flips[i])
 
 
@@ -125,7 +126,7 @@ def _count_rows(signs: int, rows: int, words: int, masks: Native, out: int) -> N
 def count_shared(table: Native, starts: Native, query: Native, counts: Native) -> None:
     """Set `counts[starts[segment] + row]` to one more than the row's count, or to 0 for a removed row.
 
-    `counts` has a strip of slack.
+    `counts` has a strip of slack after the last row, which is left zeroed.
     """
     width = len(query)
     doubled = width // 4 if width // 4 < DOUBLED else DOUBLED
@@ -146,6 +147,8 @@ def count_shared(table: Native, starts: Native, query: Native, counts: Native) -
             masks[3 * (i >> 6) + 1] |= 1 << (i & 63)
             masks[3 * (i >> 6) + 2] |= (weights[i] - 1) << (i & 63)
     _count_segments(table, starts, chosen, flips, doubled, masks, counts)
+    for i in range(STRIP):
+        counts[starts[len(table) - 1] + table[len(table) - 1].rows + i] = 0
 
 
 @inline
@@ -160,7 +163,9 @@ def _count_segments(
     table: Native, starts: Native, chosen: Native, flips: Native, doubled: int, masks: Native, counts: Native
 ) -> None:
     dimensions, flipped = pointer(address_of(chosen), np.int64), pointer(address_of(flips), np.int32)
-    words = len(masks) // 3
+    words, in_turn = len(masks) // 3, np.empty(len(chosen), np.int64)
+    for i in range(len(chosen)):
+        in_turn[i] = i
     ahead = ahead_row = integer(0)  # The segment and the row that are being fetched.
     for _ in range(_STRIPS_AHEAD):
         ahead, ahead_row = _next_strip(table, ahead, ahead_row)
@@ -169,15 +174,22 @@ def _count_segments(
         out = address_of(counts) + starts[number]
         for first in range(0, segment.rows, STRIP):
             later = table[ahead]
-            if not later.stride:
-                for offset in range(0, later.rows * words * 8, LINE):
-                    prefetch(later.signs + offset)
+            if later.stride >= LINE:
+                later_strip, later_stride, fetched = (
+                    later.signs + ahead_row // 8,
+                    integer(later.stride),
+                    dimensions,
+                )
+            else:  # Dimensions share cache lines, so all are fetched, in the order that memory likes.
+                later_strip, fetched = later.signs, pointer(address_of(in_turn), np.int64)
+                later_stride = (later.sketches - later.signs) // len(chosen) + 1
             rows = STRIP if first + STRIP < segment.rows else segment.rows - first
             if segment.stride:
-                strip, later_strip = segment.signs + first // 8, later.signs + ahead_row // 8
-                source = (strip, segment.stride, later_strip, later.stride, dimensions, flipped)
+                strip, stride = segment.signs + first // 8, integer(segment.stride)
+                source = (strip, stride, later_strip, later_stride, dimensions, fetched, flipped)
                 _count_strip(source, doubled, len(flips), out + first, (rows + 7) // 8)
             else:
+                prefetch_all(later_strip, 0 if later.stride else later.sketches - later.signs)
                 _count_rows(segment.signs, rows, words, pointer(address_of(masks), np.int64), out)
             ahead, ahead_row = _next_strip(table, ahead, ahead_row)
         if segment.alive:

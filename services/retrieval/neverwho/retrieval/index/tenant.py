@@ -1,9 +1,12 @@
 """A tenant's passages, in segments by label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
+from neverwho.retrieval.index import halves
 from neverwho.retrieval.index.codec import Codec
 from neverwho.retrieval.index.segment import MAX_ROWS, Passage, Segment, build
 from neverwho.retrieval.index.view import View
@@ -16,35 +19,49 @@ class TenantIndex:
 
     def __init__(self, codec: Codec) -> None:
         self.codec = codec
+        self.nbytes = 0
         self._labels: dict[int, tuple[Segment, ...]] = {}
 
-    @property
-    def nbytes(self) -> int:
-        return sum(segment.nbytes for segments in list(self._labels.values()) for segment in segments)
+    def add(self, passages: Iterable[Passage]) -> None:
+        """Add all of them or, on an error, none. A document's passages may arrive over several calls."""
+        added: dict[int, list[Passage]] = {}
+        for label, some in groupby(passages, itemgetter(0)):
+            added.setdefault(label, []).extend(some)
+        self._merge({label: self._labels.get(label, ()) for label in added}, added)
 
-    def apply(self, label: int, removed_documents: Iterable[int], added: Sequence[Passage]) -> None:
-        """Remove documents from a label, then add passages to it: all of that or, on an error, none.
-
-        A document's passages may arrive over several calls. To replace a document, name it as removed too.
-        """
-        segments = self._labels.get(label, ())
-        removed = np.fromiter(removed_documents, np.int64)
-        if len(removed):
-            segments = tuple(segment.without(removed) for segment in segments)
-        kept, stale = _plan_merge(segments, len(added))
-        passages = [*added, *(passage for segment in stale for passage in segment.passages(self.codec))]
-        if segments := (*kept, *build(self.codec, label, passages)):
-            self._labels[label] = segments
-        else:
-            self.drop(label)
+    def remove(self, label: int, documents: Iterable[int]) -> None:
+        removed = np.fromiter(documents, np.int64)
+        self._merge(
+            {label: [segment.without(removed) for segment in self._labels.get(label, ())]}, {label: []}
+        )
 
     def drop(self, label: int) -> None:
-        self._labels.pop(label, None)
+        self._set(label, ())
 
     def view(self, labels: Iterable[int]) -> View:
         """A snapshot of these labels. A label that holds nothing is ignored."""
         held = self._labels.get
         return View(self.codec, [segment for label in sorted(set(labels)) for segment in held(label, ())])
+
+    def _merge(self, held: Mapping[int, Sequence[Segment]], added: Mapping[int, list[Passage]]) -> None:
+        kept = {}
+        for label, segments in held.items():
+            kept[label], stale = _plan_merge(segments, len(added[label])) if segments else ([], [])
+            for segment in stale:
+                added[label].extend(segment.passages(self.codec))
+        for segment in build(self.codec, added.values()):
+            kept[segment.label].append(segment)
+        for label, segments in kept.items():
+            self._set(label, segments)
+
+    def _set(self, label: int, segments: Sequence[Segment]) -> None:
+        self.nbytes += sum(new.nbytes for new in segments) - sum(
+            old.nbytes for old in self._labels.get(label, ())
+        )
+        if segments:
+            self._labels[label] = tuple(segments)
+        else:
+            self._labels.pop(label, None)
 
 
 def _plan_merge(segments: Sequence[Segment], added: int) -> tuple[list[Segment], list[Segment]]:
@@ -77,5 +94,6 @@ def warm_up() -> None:
     codec = Codec(1, [0.0])
     index = TenantIndex(codec)
     for passage in range(2):
-        index.apply(0, (), [(0, passage, codec.pack([1.0], {0: 1}))])
+        index.add([(0, 0, passage, codec.pack([1.0], {0: 1}))])
     _ = index.view([0]).candidates([1.0], {0: 1}, 1).vectors
+    halves.warm_up(codec)

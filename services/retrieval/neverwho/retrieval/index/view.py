@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neverwho.retrieval.index import bm25, dense
+from neverwho.retrieval.index import bm25, dense, halves
 from neverwho.retrieval.index.codec import Codec, term_keys
 from neverwho.retrieval.index.layout import SEGMENT
 from neverwho.retrieval.index.search import search
@@ -16,6 +16,7 @@ from neverwho.retrieval.index.segment import Segment
 
 _NO_VECTOR = np.empty(0, np.float32)
 _NO_TERMS = np.empty(0, bm25.TERM)
+_NO_COUNTS = np.empty(0, np.uint8)
 _NO_IDS = np.empty(0, np.int64)
 
 
@@ -59,8 +60,7 @@ class View:
         self._codec = codec
         self._segments = segments  # Keeps alive the memory to which the table points.
         self._table = np.frombuffer(b"".join([segment.header for segment in segments]), SEGMENT)
-        self._starts = np.zeros(len(segments) + 1, np.int64)
-        self._table["rows"].cumsum(out=self._starts[1:])
+        self._starts, self._middle = halves.lay_out(self._table["rows"])
         self.size = int(self._table["live_rows"].sum())
         length = int(self._table["live_length"].sum())
         self._mean_length = length / self.size if length else 1.0
@@ -96,6 +96,7 @@ class View:
         return Hits(found[0], scores[1], work)
 
     def _vectors(self, records: NDArray[np.int64]) -> NDArray[np.float32]:
+        """A method, so that whoever can call it keeps the records alive."""
         return self._codec.vectors(records)
 
     def _search(
@@ -111,13 +112,19 @@ class View:
             raise ValueError(f"a search must ask for at least one passage, not {pool}")
         codec = self._codec
         pool = min(int(pool), max(self.size, 1))
+        query, counts = _NO_VECTOR, _NO_COUNTS
+        if vector is not None:
+            query = codec.checked(vector)
+            if self._middle and document is None:
+                counts = halves.count(codec, self._table, self._starts, self._middle, query)
         found, scores, scanned, rescored, postings = search(
             self._table,
             self._starts,
             (self.size, self._mean_length, float(bm25.K1), float(bm25.B)),
             codec.centre,
             codec.rounds,
-            _NO_VECTOR if vector is None else codec.checked(vector),
+            query,
+            counts,
             np.array(term_keys(terms), bm25.TERM) if terms else _NO_TERMS,
             np.array(sorted(include), np.int64) if len(include) else _NO_IDS,
             (document is not None, int(document or 0)),
