@@ -15,7 +15,7 @@ from neverwho.llm_gateway.builtin.answers import Unanswerable
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.composing import describe_result
 from neverwho.llm_gateway.builtin.conditions import describe_conditions
-from neverwho.llm_gateway.builtin.money_plan import Slice
+from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 from neverwho.llm_gateway.builtin.wording import money, rounded, say, term
@@ -58,7 +58,13 @@ async def answer_among(
     kept = [row for row in picked if row.facts["id"] in again]
     if sort in _BY_RANK.values():
         _one_kind(picked, inner)
-    heading = say(language, "among", n=len(picked), order=term(language, sort), kept=len(kept))
+    heading = say(
+        language,
+        "among.all" if first == second else "among",
+        n=len(picked),
+        order=term(language, sort),
+        kept=len(kept),
+    )
     described = (
         describe_conditions(results[0].tool, results[0].request, language) for results in (first, second)
     )
@@ -71,6 +77,31 @@ async def answer_among(
     if further := [condition for condition in both if condition not in own]:
         lines.append(say(language, "conditions", conditions="; ".join(further)))
     return Answer("\n".join(lines), len(kept))
+
+
+async def by_day(
+    reading: Reading, sources: Sequence[Source], slices: Sequence[Slice], language: Language, calls: Calls
+) -> Answer:
+    """No tool groups money by day, so this needs every row on one page."""
+    result = await _first_with_rows(reading, sources, slices[0], MOST_ROWS, calls)
+    some = _rows_of(result, language)
+    of_items = money_plan.source_of(result) == "orders" and reading.names
+    beyond = "average" in reading.all("measure") or reading.has("having", "card") or reading.excluded_names
+    if not some or len(some) < rows.matched(result) or len(slices) > 1 or of_items or beyond:
+        raise Unanswerable(reading.words_for("dimension"), "by_day")
+    return Answer(
+        "\n".join([*_grouped(some, "day", reading, language), *rows.conditions(result, language)]), len(some)
+    )
+
+
+async def _first_with_rows(
+    reading: Reading, sources: Sequence[Source], part: Slice, count: int, calls: Calls
+) -> Result:
+    for source in sources:
+        result = await calls.make(*money_plan.call_for(reading, source, part, Shape("rows", limit=count)))
+        if rows.matched(result):
+            break
+    return result
 
 
 def _narrowed(inner: Reading, outer: Reading) -> Reading:
@@ -106,10 +137,8 @@ async def _money(
     own = Slice(next(iter(inner.periods), None), inner.names, sort, inner.one("currency"))
     part = Slice(next(iter(both.periods), None), names, sort, outer.one("currency") or own.currency)
     sources = money_plan.sources_of(inner, shape)
-    for source in sources:
-        first = await calls.make(*money_plan.call_for(inner, source, own, shape))
-        if rows.matched(first):
-            break
+    first = await _first_with_rows(inner, sources, own, count, calls)
+    source = money_plan.source_of(first)
     if outer.has("type", "spend") and not money_plan.direction_of(inner):
         both = both.saying(type=outer.all("type"), spend=outer.all("spend"))
     elif outer.has("type") and (source == "orders" or outer.all("type") != [money_plan.direction_of(inner)]):
@@ -180,13 +209,15 @@ def _grouped(kept: Sequence[_Row], by: str, outer: Reading, language: Language) 
     groups: dict[str, list[_Row]] = defaultdict(list)
     for row in kept:
         groups[row.facts[by]].append(row)
-    summed = "amount" in kept[0].facts and not outer.has("often")
+    summed = "amount" in kept[0].facts and not (outer.has("often") or "count" in outer.all("measure"))
     currency = _one_kind(kept, outer, "type") if summed else ""
     sizes = {key: sum(row.amount if summed else Decimal(1) for row in some) for key, some in groups.items()}
     least = outer.one("rank") == "least" or outer.one("sort") == "smallest"
+    by_date = by in ("day", "month") and not outer.has("rank", "sort")
+    keys = sorted(sizes, reverse=True) if by_date else sorted(sizes, key=sizes.__getitem__, reverse=not least)
     lines = [
         f"{term(language, key) or say(language, 'unknown')}: {say(language, 'count', n=len(groups[key]))}"
         + (f", {money(Decimal(sizes[key]), currency, language)}" if summed else "")
-        for key in sorted(sizes, key=sizes.__getitem__, reverse=not least)
+        for key in keys
     ]
     return [say(language, "events.by", group=term(language, by)), *rows.bullets(lines)]

@@ -86,7 +86,9 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
     if unanswered and calls.left and not part.inner and may_be_general(reading):
         found = await search(reading.text, language, calls)
         if found.citations:
-            return joined([answer, found]) if reading.has("my") and not reading.has("policy") else found
+            return (
+                joined([answer, found]) if reading.has("my", "sort") and not reading.has("policy") else found
+            )
         if not (names_records(reading) or reading.periods):
             return found
     asides = [] if unanswered or "documents" in part.topics else reading.asides

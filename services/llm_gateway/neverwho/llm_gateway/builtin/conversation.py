@@ -7,13 +7,13 @@ from datetime import datetime, time
 
 from neverwho.llm_gateway.answering import Question
 from neverwho.llm_gateway.builtin import events
-from neverwho.llm_gateway.builtin.nesting import nested, pointer_in
+from neverwho.llm_gateway.builtin.nesting import nested, pointer_in, without_guess
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from neverwho.llm_gateway.builtin.reading import MONEY, RECORDS, Reading, read
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.shaping import money_shape
-from neverwho.llm_gateway.periods import resolve
+from neverwho.llm_gateway.periods import Period, resolve
 
 # How far back a follow-up reaches, in turns, and the characters of a turn that is still read.
 _MOST_TURNS, _LONGEST_TURN = 8, 400
@@ -105,6 +105,8 @@ def _alone(text: str, now: datetime) -> Plan:
             return _of_its_leader(replace(whole, reading=inner), outer, parts.field)
         elif _asks_of_rows(outer):
             return Plan(outer, whole.topics, inner=replace(whole, reading=inner))
+    if plain := without_guess(reading):
+        return replace(whole, reading=read(plain, now))
     if _picks_rows(reading) and "average" in reading.all("measure") and not reading.has("dimension"):
         return Plan(Reading(reading.text, {"measure": ["average"]}), whole.topics, inner=whole)
     return whole
@@ -298,6 +300,11 @@ def _follow(before: Plan, alone: Plan) -> Plan:
     return alone
 
 
+def _unit_of(period: Period) -> str:
+    days = (period.last - period.first).days + 1 if period.first and period.last else 0
+    return {1: "day", 7: "week", 365: "year", 366: "year"}.get(days, "month" if period.is_a_month else "row")
+
+
 def _merge(old: Reading, new: Reading) -> Reading:
     dropped = set(_NOT_CARRIED)
     new_subject = (
@@ -338,11 +345,17 @@ def _merge(old: Reading, new: Reading) -> Reading:
     if "month" in new.all("dimension") and not new.periods and len(periods) == 1:
         first, last = periods[0].first, periods[0].last
         periods = [] if first and last and (last - first).days < 31 else periods  # One month has no rivals.
+    if _says_no_more(new) and new.all("measure") == old.all("measure") and not _is_marked(new):
+        narrowed = Reading("")  # The same question again, less the shop: "how much did I spend in total?"
     names = new.names or [
         name for name in narrowed.names if name.text not in {n.text for n in new.excluded_names}
     ]
     unit = said.pop("step_back", [""])[0]
-    if unit == "row" and old.has("sort"):
+    if unit == "row" and not old.has("sort", "rank") and len(old.periods) == 1:
+        unit = _unit_of(old.periods[0])
+    if new.has("nth") and not new.has("count"):  # "the second one"
+        said.pop("count", None)
+    if unit == "row" and old.has("sort", "rank"):
         said["nth"] = [str(int(old.one("nth") or 1) + 1)]
     elif unit and unit != "row" and old.periods and (first := old.periods[0].first):
         earlier = resolve(f"1 {unit} ago", datetime.combine(first, time()))

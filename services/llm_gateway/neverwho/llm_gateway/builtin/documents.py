@@ -32,7 +32,7 @@ async def answer_documents(reading: Reading, language: Language, calls: Calls) -
     ):
         return _described(await calls.make("list_documents", {"page_size": MOST_ROWS}), language)
     answer = await search(reading.text, language, calls)
-    if len(reading.all("clause")) == len(reading.names) == 1 and not reading.has(*_SUBJECTS):
+    if len(reading.all("clause")) == 1 and _only_names_a_clause(reading):
         # With 근로기준법 제60조, the search has found the document.
         for citation in (
             each for each in answer.citations[:1] if each.clause and each.clause in reading.text
@@ -67,6 +67,13 @@ async def rules_for(kind: str, reading: Reading, language: Language, calls: Call
     own, other = POLICY_WORDS[kind][:: -1 if language == "ko" else 1]
     answer = await search(own, language, calls)
     return answer if answer.citations or not calls.left else await search(other, language, calls)
+
+
+def _only_names_a_clause(reading: Reading) -> bool:
+    """With its document's name on one side of it, and no more."""
+    at = next((token.start for token in reading.tokens if "clause" in token), 0)
+    sides = {token.start < at for token in reading.tokens if token.tags.keys() & {"name", *_SUBJECTS}}
+    return len(sides) == 1 and len(reading.names) < 3
 
 
 def _is_a_request(reading: Reading) -> bool:

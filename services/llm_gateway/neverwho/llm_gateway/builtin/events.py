@@ -20,6 +20,7 @@ from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 _GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
 _PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
 _OF_ANY_EVENT = {"security", "보안", "target", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
+_END = re.compile(r"(?P<first>\b(?:start|beg[aiu]n)|시작|언제부터)|\b(?:stop|end)|멈[췄춘]|끝[났난]")
 _MOST_SLICES = 4
 # Calls, of which a word's look-up takes two.
 _KEPT_FOR_RULES = 5
@@ -49,10 +50,15 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
             for by in reading.all("dimension")
         ]
         return joined([await answer_events(one, question, calls) for one in each[:_MOST_SLICES]])
+    if reading.has("when") and not reading.has("sort", "rank") and (end := _END.search(reading.text)):
+        reading = reading.saying(sort=["oldest" if end["first"] else "newest"], plural=[])
     by = grouping(reading)
     if impossible := _impossible(reading, by):
         raise Unanswerable(impossible)
     slices, view = await slices_of(reading, calls), _view(reading, by, types_of(reading))
+    compared = [word for word in reading.words_for("compare") if word.lower() != "against"]
+    if compared and (reading.has("rank", "sort") or (len(slices) < 2 and not reading.has("group", "trend"))):
+        raise Unanswerable(compared)  # "the biggest increase"
     results = await calls.make_all(("query_events", part | view) for part in slices)
     notes = [""] * len(results)
     for name in reading.excluded_names:

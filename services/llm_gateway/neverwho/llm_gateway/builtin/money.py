@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes, money_text, rows
+from neverwho.llm_gateway.builtin.among import by_day
 from neverwho.llm_gateway.builtin.answers import Led, declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
@@ -38,6 +39,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if set(reading.all("type")) == {"deposit", "withdrawal"} and shape.limit == 1 and len(slices) == 1:
         sides = [reading.saying(type=[side]) for side in reading.all("type")]
         return joined([await answer_money(side, question, calls) for side in sides])
+    if shape.by == "day" and not ("average" in reading.all("measure") and reading.periods):
+        return await by_day(reading, sources, slices, language, calls)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     made = await calls.make_all(
@@ -51,6 +54,10 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if not found and (unknown := await money_probes.unknown(reading, names, sources, calls)):
         renamed = await _renamed(reading, unknown, sources, question, calls, len(slices) * len(sources))
         return renamed or declined([name.text for name in (*unknown, *loose)], language, "no_name")
+    if not found and "orders" in sources and (lacking := await money_probes.unrecorded(reading, calls)):
+        return declined(lacking, language, "unrecorded")
+    if not found and reading.excluded_statuses and not reading.has("source"):
+        return declined(reading.words_for("exclusion", "status"), language)  # Only orders have a status.
     of_orders = bool(found) and money_plan.source_of(found[0][0]) == "orders"
     if of_orders and len(reading.names) == 1 and calls.left > len(slices) * len(sources):
         if not (name := await money_probes.as_whole_word(reading.names[0], calls)):
@@ -77,6 +84,12 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         blocks.append(say(language, "any_account"))
     first = money_text.leader(found[0][0], shape) if len(found) == len(slices) == 1 else {}
     answer = Led("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]), first=first)
+    if (
+        slices[0].sort in ("newest", "oldest")
+        and found
+        and any(not row["day"] for row in rows.facts(found[0][0].reply)[:1])
+    ):
+        return qualified(answer, reading.words_for("sort"), language, "unrecorded")
     # These tools know days, not hours.
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
     return qualified(answer, [*(name.text for name in loose), *hours], language)

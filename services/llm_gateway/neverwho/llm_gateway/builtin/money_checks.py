@@ -43,7 +43,7 @@ _ALL_THERE = re.compile(
     re.IGNORECASE,
 )
 _ON_WHAT = re.compile(
-    r"spen(?:d|t|ding) (?:it |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|뭐에|어디에",
+    r"spen(?:d|t|ding) (?:it |; |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|뭐에|어디에",
     re.IGNORECASE,
 )
 _HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
@@ -139,8 +139,7 @@ def _stray_tags(
     reading: Reading, shape: Shape, slices: Sequence[Slice], sources: Sequence[Source]
 ) -> Iterator[str]:
     yield from ("times", "address", "outcome", "order_id", "clause", "login", "step_back")
-    per_day = shape.by == "day" and "average" in reading.all("measure") and reading.periods
-    if shape.by not in _GROUPS and not per_day:
+    if shape.by not in (*_GROUPS, "day"):
         yield "dimension"
     if sources == ["orders"]:
         yield from (
@@ -182,6 +181,12 @@ def _stray_tags(
     sized = reading.has("rank") or len(by_time) < len(reading.all("sort"))
     if by_time and sized and not reading.has("and", "several"):
         yield "sort"  # "the cheapest item in my last order"
+    if not reading.statuses and "both" not in reading.all("type"):
+        yield "remaining"  # "what is left of my salary"
+    if shape.form == "rows" and len(slices) < 2 and len(reading.all("type")) < 2:
+        yield "compare"
+    if shape.rank and shape.by != "month" and len(reading.names) < 2:
+        yield "compare"  # "the shop that went up the most"
     if shape.form == "groups":
         if set(reading.all("dimension")) - {shape.by}:
             yield "dimension"  # "which shop, in which month?"

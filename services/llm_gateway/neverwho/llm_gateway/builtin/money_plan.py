@@ -108,6 +108,8 @@ def direction_of(reading: Reading) -> str:
         not types or reading.has("compare") or _side_by_side(reading)
     ):
         types.add("withdrawal")
+    if reading.has("transfer") and types == {"deposit"} and _side_by_side(reading):
+        types.add("withdrawal")  # 받은 돈이랑 보낸 돈
     if reading.has("transfer") and not types:
         sent = any(word.lower() not in ("transfer", "transfers") for word in reading.words_for("transfer"))
         if roles & {"from", "subject"} or reading.has("to_me") or "누가" in reading.text:
@@ -139,7 +141,7 @@ def _ranks_months(reading: Reading) -> bool:
 
 def _side_by_side(reading: Reading) -> bool:
     """Whether an "and" stands between the words for a type and for spending."""
-    places = [reading.text.find(word) for word in reading.words_for("type", "spend", "source")]
+    places = [reading.text.find(word) for word in reading.words_for("type", "spend", "source", "transfer")]
     return any(word in reading.text[min(places) : max(places)] for word in reading.words_for("and"))
 
 

@@ -94,6 +94,17 @@ async def unknown(
     return [] if narrowed and calls.left >= len(sources) and await holding(names, sources, calls) else names
 
 
+async def unrecorded(reading: Reading, calls: Calls) -> list[str]:
+    """The words for a period or status, if the asker's orders have none. "No orders in May" would mislead."""
+    if not (calls.left and (reading.periods or reading.statuses)):
+        return []
+    reply = (await calls.make("list_orders", {"sort": "oldest", "page_size": 10})).reply
+    assert isinstance(reply, ListOrdersResponse)
+    lacking = ["period"] if not any(order.ordered_at for order in reply.orders) else []
+    lacking += ["status"] if not any(order.status for order in reply.orders) else []
+    return reading.words_for(*lacking) if reply.orders else []
+
+
 async def in_other_order(
     names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int
 ) -> Name | None:

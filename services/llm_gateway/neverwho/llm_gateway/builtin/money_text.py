@@ -1,7 +1,6 @@
 """Puts the results for orders or transactions into words, in the shape that was asked for."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -55,7 +54,7 @@ def period_label(period: Period) -> str:
         return " ~ ".join(
             f"{end:%Y-%m-%d %H:%M}" if end else "" for end in (period.since, period.before)
         ).strip()
-    if first and last and first.day == 1 and (last + timedelta(days=1)).day == 1 and (last - first).days < 31:
+    if period.is_a_month:
         return f"{first:%Y-%m}"
     return str(first) if first == last else f"{first or ''} ~ {last or ''}".strip()
 

@@ -22,6 +22,11 @@ _PREDICATE = re.compile(
     r"|(?:contain|includ|involv|exceed|target|happen|occur)\w*|failed|succeeded)\b|(?:how|what) )",
     re.IGNORECASE,
 )
+_IS_IT = re.compile(
+    r"^(?:is|was) (?!there|it )|(?:이?야|이?였어요?|이었어요?|[예에]요|인가요?|맞[아지나죠]요?)\?$",
+    re.IGNORECASE,
+)
+_NO_GUESS = ("which", "when", "where", "who", "measure", "count", "several", "plural", "compare", "state")
 _AMONG_KO = re.compile(r" ?(?:중(?:에서|에)?|가운데|[건개]에서)(?![가-힣])|(?<=[건개]) ?중(?:에서|에)?")
 _SINCE_A_ROW = re.compile(
     r"\bsince (?P<en>(?:my|the) (?:last|latest|most recent|first) [^,?]+|i (?:\w+ )?last [^,?]+)"
@@ -77,8 +82,31 @@ def nested(reading: Reading) -> Nested | None:
     return _among_rows(text, reading.tokens) or _of_a_leader(text, reading.tokens)
 
 
+def without_guess(reading: Reading) -> str:
+    """In "was my biggest payment at Amazon?" Amazon is a guess at the answer, and must not narrow it."""
+    text, tokens = reading.text, reading.tokens
+    if not reading.has("sort", "rank") or reading.has(*_NO_GUESS) or not _IS_IT.search(text):
+        return ""
+    top = next(index for index, token in enumerate(tokens) if _ranks(token))
+    conditions = [index for index, token in enumerate(tokens) if token.tags.keys() & _CONDITIONS]
+    if re.search("[가-힣]", text):
+        verb = next((i for i, t in enumerate(tokens) if t.tags.keys() & {"subject", "topic"}), -1)
+        guesses = [i for i in conditions if (i == verb - 1 if verb < top else i > verb)]
+    else:
+        noun = next((i for i, t in enumerate(tokens) if i > top and t.tags.keys() & {*RECORDS, "noun"}), top)
+        guesses = [i for i in conditions if i > noun or i == 1]
+        guesses = guesses[:1] if 1 in guesses else guesses
+        guesses = [i for i in guesses if "period" not in tokens[i]] or guesses
+    if not guesses:
+        return ""
+    guess = tokens[guesses[-1]]
+    ends_it = " " not in text[guess.end :]  # With its 야 or 이었어.
+    return _without(text, guess.start, len(text) if ends_it else guess.end)
+
+
 def _without(text: str, start: int, end: int) -> str:
-    return " ".join(f"{text[:start]} {text[end:]}".strip(", ").split())
+    """The mark keeps the words on either side from being read as one phrase."""
+    return " ; ".join(filter(None, (text[:start].strip(", "), text[end:].strip(", "))))
 
 
 def _ranks(token: Token) -> bool:

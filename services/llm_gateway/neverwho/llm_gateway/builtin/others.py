@@ -61,7 +61,7 @@ _NOT_A_NAME = (
     r"|who|when"
     r"|[a-z]+day|january|february|march|april|may|june|july|august|september|october|november|december|\d+"
     r"|mcdonald|wendy|domino|macy|kohl|lowe|joe|denny|levi|sainsbury|children|women|men|kid|company|store"
-    r"|shop|employee|system|vendor|server|host)['’])"
+    r"|shop|merchant|place|product|item|card|account|employee|system|vendor|server|host)['’])"
 )
 _NOT_A_SUBJECT = (
     r"(?!(?:i|we|you|it|they|that|this|the|my|our|an?|not|u|been|last|first|any|each|every|one)\b)"

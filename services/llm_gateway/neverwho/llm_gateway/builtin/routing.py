@@ -118,7 +118,7 @@ def _about_events(reading: Reading) -> bool:
     ):
         return len(reading.names) < 3 or particular
     if {"host", "source_address"} & set(reading.all("dimension")) and reading.has("rank"):
-        return not (reading.names or reading.has("policy"))
+        return not reading.has("policy") and (not reading.names or reading.has("attempt", "login"))
     if reading.has("address"):
         return not reading.has("policy") or reading.has("login", "log", "outcome")
     if reading.has("outcome") and (particular or reading.has(*_SELECTS)):

@@ -72,6 +72,9 @@ def _one_row(here: _Place) -> Tags | None:
     of_each = "each" in here.anywhere and here.anywhere & {"noun=month", "noun=day"}
     if of_each and here.at(-1).tags.get("sort") and here.words().rstrip("s") in ROW_NOUNS:
         return {**here.at(0).tags, "single": ""}
+    sized = here.at(-1).tags.get("sort") in ("largest", "smallest") and "noun" in here.anywhere
+    if sized and here.words() in ROW_NOUNS and not here.at(1).tags.keys() & {"noun", "measure", "sum"}:
+        return {**here.at(0).tags, "single": ""}  # "Which month had my biggest payment?"
     nouns = {tag for tag in here.anywhere if tag.startswith("noun=")} - {"noun=product"}
     moved = here.at(0).tags.keys() & {"type", "transfer"} or here.words() == "결제"
     one_moved = moved and "source=orders" not in here.anywhere and _THE_ONE.match(here.text, here.at(0).end)
@@ -116,6 +119,9 @@ def _amount(here: _Place) -> Tags | None:
 def _noun(here: _Place) -> Tags | None:
     """A noun labels a name ("host web-01"), or else is something to group or rank by."""
     tags = here.at(0).tags
+    counted = "plural" in tags and here.words(-1) in ("most", "fewest") and tags["noun"] != "product"
+    if counted and any("noun" in token for token in here.tokens[: here.index]):
+        return {"unsupported": ""}  # "Which address hit the most hosts?"
     if "each" in tags or here.beside("each"):
         return {**tags, "dimension": tags["noun"], "group": tags["noun"]}
     labels = (here.beside("name") or "address" in here.at(1)) and "which" not in here.at(-1)
@@ -203,7 +209,11 @@ def _maybe_not(here: _Place) -> Tags | None:
 
 def _not(here: _Place) -> Tags | None:
     """The question "didn't I buy a lamp?" excludes nothing."""
-    return _FILLER if here.index == 0 and here.words().endswith("n't") else None
+    if here.index == 0 and here.words().endswith("n't"):
+        return _FILLER
+    # No tool lists the months in which I did not go somewhere.
+    of_groups = "which" in here.anywhere and "noun" in here.anywhere and here.beside("me")
+    return {"unsupported": ""} if of_groups and "source=orders" not in here.anywhere else None
 
 
 def _habitual(here: _Place) -> Tags | None:

@@ -115,7 +115,11 @@ def _grouping(reading: Reading, by_size: bool) -> str:
             return dimension
         if dimension == "month" and _WHICH_MONTHS.search(reading.text) and not reading.has("sort", "compare"):
             return dimension
-        if dimension == "counterparty" and asked and not single:
+        if (
+            dimension == "counterparty"
+            and (asked or not (reading.names or reading.has("measure")))
+            and not single
+        ):
             return dimension
         if (
             dimension == "product"

@@ -1,7 +1,6 @@
 """Holds a model's calls to the conditions that the built-in planner reads in the question."""
 
 from collections.abc import Callable, Sequence
-from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -54,13 +53,8 @@ def _period(call: Call, stated: Stated) -> bool:
     )
     if wanted.keys() & {"since", "before"} or given.keys() & {"since", "before"}:
         return wanted == given
-    first, last = stated.period.first, stated.period.last
-    is_a_group = call.get("group_by") == "month" and first and last and _is_a_month(first, last)
-    return ours == theirs or bool(is_a_group and theirs[0] <= ours[0] and ours[1] <= theirs[1])
-
-
-def _is_a_month(first: date, last: date) -> bool:
-    return first.day == 1 == (last + timedelta(days=1)).day and (last - first).days < 31
+    is_a_group = call.get("group_by") == "month" and stated.period.is_a_month
+    return ours == theirs or (is_a_group and theirs[0] <= ours[0] and ours[1] <= theirs[1])
 
 
 def _texts(call: Call, fields: Sequence[str]) -> list[str]:

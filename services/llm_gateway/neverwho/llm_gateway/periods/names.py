@@ -120,7 +120,8 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, _: Parts(whole_week=True),
     ),
     (
-        rf"(?:the )?(first|last|final) (?:{_COUNT} (day|week|month)s?|(?=day|month)(day|month)) of",
+        rf"(?:the )?(first|last|final) (?:{_COUNT} (day|week|month)s?|(?=day|month)(day|month)) of"
+        rf"(?=\W*$| (?:the |last |this |q?\d|{any_of(MONTHS)}))",
         lambda m, _: Parts(edge=span(m[2] or "1", m[3] or m[4], 1 if m[1] == "first" else -1)),
     ),
     (

@@ -22,6 +22,11 @@ class Period:
         last = (before - timedelta(seconds=1)).date() if before else None
         return cls(since.date() if since else None, last, since, before)
 
+    @property
+    def is_a_month(self) -> bool:
+        first = self.first
+        return first is not None and first.day == 1 and self.last == add_months(first, 1) - DAY
+
     def arguments(self, *, moments: bool = False) -> dict[str, str]:
         """The period as a tool's arguments. Only `query_events` takes moments."""
         if moments and (self.since or self.before):

@@ -101,7 +101,7 @@ WORDS = {
     "rank=most": "most mostly top worst busiest peak main (eat|eats|ate|eating)_most_of heaviest leading"
         " noisiest",
     "rank=least": "least fewest",
-    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted) favorite"
+    "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted|attacked) favorite"
         " favourite",
     "compare": "bigger larger smaller greater spending_(up|down) rise grew dropped compare compared"
         " comparing comparison vs vs. versus against than difference differ more less higher lower increase"
@@ -205,6 +205,7 @@ WORDS = {
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
+    "filler remaining": "left remaining remains",
     "any": "any",
     "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
         " received cancelled canceled refunded returned delivered shipped pending so_far ever happened"
