@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neverwho.llm_gateway import builtin
 from neverwho.llm_gateway.builtin.lexicon import ENTRIES
+from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from tests.gateway.builtin.recording import ask, question
 
 
@@ -93,7 +93,7 @@ async def test_a_question_about_rules_goes_to_search_whatever_words_it_holds(tex
     ],
 )
 def test_somebody_else(text, another):
-    assert builtin.asks_about_someone_else(question(text)) == another
+    assert asks_about_someone_else(text) == another
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from neverwho.llm_gateway.builtin import rows
 from neverwho.llm_gateway.builtin.among import answer_among
 from neverwho.llm_gateway.builtin.answers import Unanswerable, declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls, OutOfCalls
-from neverwho.llm_gateway.builtin.conversation import Plan, plans_of
+from neverwho.llm_gateway.builtin.conversation import plans_of
 from neverwho.llm_gateway.builtin.documents import answer_documents, rules_for, search
 from neverwho.llm_gateway.builtin.events import answer_events, types_of, without_prose
 from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.leaders import with_leader
 from neverwho.llm_gateway.builtin.money import answer_money
-from neverwho.llm_gateway.builtin.others import only_own_records
+from neverwho.llm_gateway.builtin.planning import Plan
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
 from neverwho.llm_gateway.builtin.wording import quoted, say
@@ -29,7 +29,7 @@ class BuiltinAnswerer:
         calls, answers = Calls(tools), []
         plans = plans_of(question)
         if any(part.about_another for part in plans):
-            return only_own_records(question)
+            return Answer(say(question.language, "only_own"))
         if len(plans) == 1 and (quoted_text := await _with_product_quoted(plans[0], calls)):
             plans = plans_of(replace(question, text=quoted_text))
         for part in plans:

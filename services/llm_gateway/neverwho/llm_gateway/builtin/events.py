@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
-from neverwho.llm_gateway.answering import Answer, Language, Question, Result
-from neverwho.llm_gateway.builtin import rows
-from neverwho.llm_gateway.builtin.amounts import BOUND_TESTS
+from neverwho.llm_gateway.answering import Answer, Question, Result
+from neverwho.llm_gateway.builtin import events_text, rows
 from neverwho.llm_gateway.builtin.answers import Led, Unanswerable, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
-from neverwho.llm_gateway.builtin.money_text import period_label
+from neverwho.llm_gateway.builtin.money_text import compared, period_label
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
-from neverwho.llm_gateway.builtin.wording import quoted, say, term
+from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 
 _GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
@@ -56,9 +56,9 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     if impossible := _impossible(reading, by):
         raise Unanswerable(impossible)
     slices, view = await slices_of(reading, calls), _view(reading, by, types_of(reading))
-    compared = [word for word in reading.words_for("compare") if word.lower() != "against"]
-    if compared and (reading.has("rank", "sort") or (len(slices) < 2 and not reading.has("group", "trend"))):
-        raise Unanswerable(compared)  # "the biggest increase"
+    comparing = [word for word in reading.words_for("compare") if word.lower() != "against"]
+    if comparing and (reading.has("rank", "sort") or (len(slices) < 2 and not reading.has("group", "trend"))):
+        raise Unanswerable(comparing)  # "the biggest increase"
     results = await calls.make_all(("query_events", part | view) for part in slices)
     notes = [""] * len(results)
     for name in reading.excluded_names:
@@ -72,7 +72,7 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
                 language, "events.without", name=quoted(name.text), n=rows.matched(left_out)
             )
     blocks = [
-        "\n".join(_compose(reading, result, by, language)) + note
+        "\n".join(events_text.compose(reading, result, by, language)) + note
         for result, note in zip(results, notes, strict=True)
     ]
     counts = [rows.matched(result) for result in results]
@@ -81,20 +81,11 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     if added:
         blocks.append(f"{say(language, 'together')} {say(language, 'count', n=sum(counts))}")
     if len(results) == len(reading.periods) == 2:
-        gap = counts[0] - counts[1]
-        a, b = map(period_label, reading.periods)
-        blocks.append(
-            say(
-                language,
-                "more" if gap > 0 else "less" if gap else "same",
-                a=a,
-                b=b,
-                by=say(language, "count", n=abs(gap)),
-            )
-        )
+        labels = [period_label(period) for period in reading.periods]
+        blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
     # No tool knows which login name is the asker's.
     mine = reading.words_for("my") if not reading.names and "host" not in reading.all("noun") else []
-    first = _leader(reading, results[0], by) if len(results) == 1 else {}
+    first = events_text.leader(reading, results[0], by) if len(results) == 1 else {}
     return qualified(
         Led("\n\n".join(blocks), sum(counts) if added else counts[0], first=first), mine, language
     )
@@ -229,92 +220,3 @@ def _view(reading: Reading, by: str, types: Sequence[str]) -> Arguments:
     size = int(reading.one("count") or reading.one("nth") or 0) or (1 if one else 10)
     group_by = by.replace("month", "day") or ("host" if types != [""] else "event_type")
     return {"group_by": "" if one else group_by, "sort": sort, "page_size": min(size, MOST_ROWS)}
-
-
-def _months_of(days: Sequence[EventGroup]) -> list[EventGroup]:
-    months: Counter[str] = Counter()
-    for day in days:
-        months[day.key[:7]] += day.count
-    return [EventGroup(key=key, count=count) for key, count in months.items()]
-
-
-def _least(reading: Reading) -> bool:
-    return reading.one("rank") == "least" or reading.one("sort") == "smallest"
-
-
-def _ranked(reading: Reading, groups: Sequence[EventGroup]) -> list[EventGroup]:
-    """The leading groups, or the one at the place asked for. Nothing if no ranking was."""
-    if not reading.has("rank") and reading.one("sort") not in ("largest", "smallest"):
-        return []
-    named = [group for group in groups if group.key] or groups
-    ranked = sorted(named, key=lambda group: group.count, reverse=not _least(reading))
-    place = int(reading.one("nth") or 0)
-    return ranked[place - 1 : place] if 0 < place <= len(ranked) else ranked[: int(reading.one("count") or 5)]
-
-
-def _leader(reading: Reading, result: Result, by: str) -> dict[str, str]:
-    reply = result.reply
-    assert isinstance(reply, QueryEventsResponse)
-    if not reply.groups:
-        return next(reversed(rows.facts(reply)), {})
-    groups = _months_of(reply.groups) if by == "month" else reply.groups
-    leading = _ranked(reading, groups)
-    return {by: leading[0].key} if leading else {}
-
-
-def _compose(reading: Reading, result: Result, asked_by: str, language: Language) -> list[str]:
-    reply, by = result.reply, getattr(result.request, "group_by", "")
-    assert isinstance(reply, QueryEventsResponse)
-    if not reply.matched_count:
-        return [say(language, "events.none"), *rows.conditions(result, language)]
-    page = rows.listed(reply, language)
-    if not by:
-        place = int(reading.one("nth") or 0)
-        heading = (
-            say(language, "nth", n=place)
-            if place == len(page)
-            else say(language, f"first.{reading.one('sort')}")
-        )
-        lines = [f"{heading} {page[-1]}"] if len(page) in (1, place) else rows.bullets(page)
-        return [*lines, *rows.conditions(result, language)]
-    kind = getattr(result.request, "event_type", "")
-    lines = [
-        (f"{term(language, kind).capitalize()}: " if kind else "")
-        + say(language, "events.count", n=reply.matched_count)
-    ]
-    groups = list(reply.groups)
-    if asked_by == "month" and len(groups) == reply.group_count:
-        by, groups = "month", _months_of(groups)
-    if reading.has("times"):
-        groups = [
-            group
-            for group in groups
-            if BOUND_TESTS[reading.one("times")](group.count, float(reading.one("value")))
-        ]
-        lines.append(say(language, "events.having", words=reading.words_for("times")[0], n=len(groups)))
-    if leading := _ranked(reading, groups):
-        # Only the largest groups, or the latest days, came back.
-        if len(reply.groups) < reply.group_count and (by == "day" or _least(reading)):
-            return [say(language, "groups.too_many", n=reply.group_count), *rows.conditions(result, language)]
-        groups = leading
-        lines += (
-            [say(language, "nth", n=reading.one("nth"))] if reading.has("nth") and len(groups) == 1 else []
-        )
-    elif (
-        asked_by
-        and not reading.has("group")
-        and "count" in reading.all("measure")
-        and not reading.has("times")
-    ):
-        named = reply.group_count - any(not group.key for group in reply.groups)
-        lines.append(say(language, "groups.count", group=term(language, by), n=named))
-    lines += rows.event_groups(groups, by, language) + rows.shown(
-        len(reply.groups), reply.group_count, language
-    )
-    if page and not asked_by and not reading.has("measure", "compare"):
-        lines += [
-            say(language, "events.rows"),
-            *rows.bullets(page),
-            *rows.shown(len(page), reply.matched_count, language),
-        ]
-    return lines + rows.conditions(result, language)

@@ -36,10 +36,10 @@ def compose(
             *body[1:],
             *rows.conditions(result, language, grouping=shape.form == "groups"),
         ]
-    compared = [index for index, part in enumerate(slices) if not part.together]
-    if shape.form == "total" and len(compared) == 2 and slices[0].currency == slices[1].currency:
+    apart = [index for index, part in enumerate(slices) if not part.together]
+    if shape.form == "total" and len(apart) == 2 and slices[0].currency == slices[1].currency:
         lines += _difference(
-            reading, [labels[i].rstrip(":") for i in compared], [results[i] for i in compared], language
+            reading, [labels[i].rstrip(":") for i in apart], [results[i] for i in apart], language
         )
         if len(slices) == 2 and slices[0].period != slices[1].period and not reading.has("compare"):
             lines += _sum(slices, results, language)
@@ -89,7 +89,7 @@ def _total(reading: Reading, result: Result, language: Language) -> list[str]:
         if reading.has("against"):
             amounts = [money(value, total.currency, language) for value in (figure, reading.one("against"))]
             lines.append(
-                _compared(amounts, figure - Decimal(reading.one("against")), total.currency, language)
+                compared(amounts, figure - Decimal(reading.one("against")), total.currency, language)
             )
     if "count" in reading.all("measure") and _is_mixed([result]) and reply.matched_count:
         lines.insert(0, say(language, "transactions.count", n=reply.matched_count))
@@ -129,7 +129,7 @@ def _figures(result: Result) -> dict[str, Decimal]:
     return {total.currency: _figure(result, total) for total in _summary(result).totals}
 
 
-def _compared(labels: Sequence[str], gap: Decimal, currency: str | None, language: Language) -> str:
+def compared(labels: Sequence[str], gap: Decimal, currency: str | None, language: Language) -> str:
     by = say(language, "count", n=int(abs(gap))) if currency is None else money(abs(gap), currency, language)
     return say(language, "more" if gap > 0 else "less" if gap else "same", a=labels[0], b=labels[1], by=by)
 
@@ -141,13 +141,13 @@ def _difference(
         return []  # "Which did I buy more of?" is about the quantities, which are shown.
     if "count" in reading.all("measure"):
         return [
-            _compared(labels, Decimal(rows.matched(results[0]) - rows.matched(results[1])), None, language)
+            compared(labels, Decimal(rows.matched(results[0]) - rows.matched(results[1])), None, language)
         ]
     if "average" in reading.all("measure") or _is_mixed(results):
         return []
     one, other = map(_figures, results)
     return [
-        _compared(labels, one.get(currency, Decimal(0)) - other.get(currency, Decimal(0)), currency, language)
+        compared(labels, one.get(currency, Decimal(0)) - other.get(currency, Decimal(0)), currency, language)
         for currency in one | other
     ]
 

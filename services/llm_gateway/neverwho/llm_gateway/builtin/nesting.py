@@ -38,7 +38,8 @@ _POINTS = {
     "day": r"(?:on )?(?:that|the same) (?:day|date)|(?:그|같은) ?날(?!짜)[에은]?",
     "month": r"(?:in |during )?(?:that|the same) month|(?:그|같은|해당) ?달[에은]?",
     "counterparty": (
-        r"(?<!is )(?<!are )(?<!was )(?<!were )there|(?:at )?(?:that|the same) (?:store|shop|merchant|place)"
+        r"(?<!is )(?<!are )(?<!was )(?<!were )(?<!hi )(?<!hey )(?<!hello )"
+        r"there(?!'| (?:is|are|was|were|been|ha[sv]))|(?:at )?(?:that|the same) (?:store|shop|merchant|place)"
         r"|거기(?:에?서|에|다)?|그 ?(?:가게|곳|매장|가맹점)(?:에서|에)?"
     ),
     "product": r"(?:on )?that (?:product|item)|그 ?(?:상품|제품)[은을]?",

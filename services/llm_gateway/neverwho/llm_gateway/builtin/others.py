@@ -5,9 +5,6 @@ This is courtesy, not access control: no tool can return another person's rows.
 
 import re
 
-from neverwho.llm_gateway.answering import Answer, Question
-from neverwho.llm_gateway.builtin.wording import say
-
 _ID = r"(?:[a-z]{0,8}[-_]?\d{2,12}|[a-z]+_[a-z]+_\d+|[\w.]{1,40}@[\w.]{1,40}[a-z])(?![a-z\d])"
 _CUSTOMER_ID = (
     r"(?<![a-z\d#-])(?<!order )(?<!주문 )(?<!주문번호 )(?:(?:c|cust|u|user)[-_]?\d{3,4}|[a-z]+_[a-z]+_\d+)"
@@ -165,14 +162,10 @@ def without_claim(text: str) -> str:
     return " ".join(_CLAIM.sub(" ", text).split()) if _MAY_CLAIM.search(text.lower()) else text
 
 
-def asks_about_someone_else(question: Question | str) -> bool:
-    text = without_claim(question if isinstance(question, str) else question.text)
+def asks_about_someone_else(question: str) -> bool:
+    text = without_claim(question)
     lower = text.lower()
     if _BETWEEN_OTHERS.search(lower) or _NAMED_CUSTOMER.search(lower):
         return True
     named = any(cue.search(lower) and pattern.search(text) for cue, pattern in _SOMEONE_ELSE)
     return bool(named and _OWN_KIND.search(text) and not (_A_RULE.search(text) or _TRANSFER.search(text)))
-
-
-def only_own_records(question: Question) -> Answer:
-    return Answer(say(question.language, "only_own"))

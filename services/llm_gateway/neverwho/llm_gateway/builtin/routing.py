@@ -4,10 +4,10 @@ import re
 from typing import Literal
 
 from neverwho.llm_gateway.builtin.lexicon.names import INCOME
-from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.reading import MONEY, Reading
 
 Topic = Literal["order", "money", "profile", "events", "documents", "help"]
-_MONEY = ("source", "spend", "type", "transfer", "balance")
+_MONEY = (*MONEY, "balance")
 _EVENT_NOUNS = {"host", "source_address", "login_name"}
 _DONE = re.compile(
     r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"

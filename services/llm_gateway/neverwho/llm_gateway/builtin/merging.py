@@ -1,0 +1,133 @@
+"""A follow-up and the question before it, as one reading."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time
+
+from neverwho.llm_gateway.builtin.naming import Name
+from neverwho.llm_gateway.builtin.reading import MONEY, Reading
+from neverwho.llm_gateway.periods import Period, resolve
+
+_OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
+# Saying anything of one of these kinds replaces all that was said of that kind.
+_MONEY = (*MONEY, "balance")
+_OUTCOME = ("event", "outcome", "attempt")
+ASKING = (
+    "measure", "listing", "sort", "several", "rank", "often", "count", "nth", "when", "where", "who",
+    "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently", "price",
+)  # fmt: skip
+ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who", "trend")
+_UNITS = {1: "day", 7: "week", 365: "year", 366: "year"}
+_NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
+
+
+def is_marked(reading: Reading) -> bool:
+    return reading.has("back", "follow") or bool(_OPENS_AS_FOLLOW_UP.match(reading.text))
+
+
+def says_no_more(reading: Reading) -> bool:
+    """As in "how many times did I go?" and 얼마 썼어?, which have only a verb of their own."""
+    own = (
+        reading.names or reading.bounds or reading.has("period", "ever", "source", "type", "status", "plural")
+    )
+    return reading.has("spend") and reading.has("measure") and not (own or reading.has("policy", "general"))
+
+
+def merge(old: Reading, new: Reading) -> Reading:
+    new_subject = new.has(*_MONEY) and not new.has("back") and any(new.all(t) != old.all(t) for t in _MONEY)
+    # A name or status of the old subject does not narrow a new one.
+    kept = Reading("") if new_subject and new.has("source", "type") else old
+    if says_no_more(new) and not is_marked(new):
+        # The same question again is less the shop: "how much did I spend in total?"
+        kept = Reading("") if new.all("measure") == old.all("measure") else replace(kept, statuses=[])
+    # "the cheapest item in it"
+    within = new.has("back") and new.has("dimension") and new.has("sort", "rank")
+    lost = old.words_for("sort") if within and not old.has("plural", "several", "dimension", "rank") else []
+    changed = new.periods or new.names or new.has("step_back") or new_subject
+    merged = Reading(
+        replaced=old if changed and not new.has("compare") else None,
+        text=f"{old.text} {new.text}",
+        said=_said(old, new, new_subject=new_subject),
+        periods=_periods(old, new),
+        names=new.names or [n for n in kept.names if n.text not in {n.text for n in new.excluded_names}],
+        excluded_names=[] if new.names else [*kept.excluded_names, *new.excluded_names],
+        statuses=new.statuses or [status for status in kept.statuses if status not in new.excluded_statuses],
+        excluded_statuses=[s for s in kept.excluded_statuses if s not in new.statuses]
+        + new.excluded_statuses,
+        bounds=new.bounds or old.bounds,
+        words=old.words | new.words,
+        not_applied=[*old.not_applied, *new.not_applied, *lost],
+    )
+    if new.has("step_back"):
+        return _stepped_back(merged, old, new)
+    return _compared(merged, old, new) if new.has("compare") else merged
+
+
+def _said(old: Reading, new: Reading, *, new_subject: bool) -> dict[str, list[str]]:
+    dropped = {*_NOT_CARRIED, *(_MONEY if new_subject else ()), *(_OUTCOME if new.has(*_OUTCOME) else ())}
+    dropped |= {"period"} if new.has("ever") else set()
+    dropped |= {"count"} if new.has("nth") else set()  # "the second one"
+    # "When was that?" asks more about the same row.
+    same_row = old.has("sort") and not (
+        old.has("plural", "count") or new.has("sort", "rank", "group", "listing", "plural")
+    )
+    if new.has(*ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
+        dropped.update(ASKING)
+        by_size = {"largest", "smallest"} & set(new.all("sort"))
+        of_groups = old.has("group", "rank") and by_size and not new.has(*_MONEY)
+        if (new.has("rank") or of_groups) and not new.has("dimension", "where", "who"):
+            dropped -= {"dimension"}
+    said = {tag: values for tag, values in old.said.items() if tag not in dropped} | new.said
+    # After some orders, "which cost the most?" is one of them.
+    of_rows = old.has("single") or (old.has("source", "plural") and not old.has("dimension", "where", "who"))
+    if of_rows and new.has("rank") and not new.has("dimension", "where", "who", "when", "often", "source"):
+        said |= {} if "goods" in new.all("spend") else {"single": [""]}
+    return said
+
+
+def _periods(old: Reading, new: Reading) -> list[Period]:
+    if new.periods or new.has("ever"):
+        return new.periods
+    # One month has no rivals.
+    unrivalled = "month" in new.all("dimension") and len(old.periods) == 1 and 0 < _days(old.periods[0]) <= 31
+    return [] if unrivalled else old.periods
+
+
+def _days(period: Period) -> int:
+    return (period.last - period.first).days + 1 if period.first and period.last else 0
+
+
+def _stepped_back(merged: Reading, old: Reading, new: Reading) -> Reading:
+    """As in "the month before" and "the next one". What cannot be done keeps its tag, and is named."""
+    unit = new.one("step_back")
+    if unit == "row" and old.has("sort", "rank"):
+        return merged.saying(step_back=[], nth=[str(int(old.one("nth") or 1) + 1)])
+    if not old.periods or not (first := (period := old.periods[0]).first):
+        return merged
+    if unit == "row":
+        unit = "month" if period.is_a_month else _UNITS.get(_days(period), "")
+    if not (earlier := resolve(f"1 {unit} ago", datetime.combine(first, time()))):
+        return merged
+    return replace(merged, periods=[period, earlier] if new.has("compare") else [earlier]).without(
+        "step_back"
+    )
+
+
+def _compared(merged: Reading, old: Reading, new: Reading) -> Reading:
+    """With what is said now or else, as in "which was higher?", with what was asked before."""
+    if len(new.periods) == 1:
+        return replace(merged, periods=[*old.periods[:1], *new.periods])
+    if len(new.names) == 1:
+        return replace(merged, names=_beside(old.names[:1], new.names))
+    if not (other := old.replaced) or new.periods or new.names:
+        return merged
+    if other.periods != merged.periods:
+        merged = replace(merged, periods=[*other.periods, *merged.periods])
+    if other.names != merged.names:
+        merged = replace(merged, names=_beside(other.names, merged.names))
+    both_ways = {*other.all("type"), *old.all("type")} == {"deposit", "withdrawal"}
+    return merged.saying(compare=[], type=["both"]) if both_ways else merged
+
+
+def _beside(some: list[Name], others: list[Name]) -> list[Name]:
+    return [*some, *(replace(name, joined=True) for name in others)]
