@@ -113,6 +113,9 @@ def test_the_label_of_events_and_the_codes_of_an_outline_are_recorded(tenant):
         ["added=1", "groups=ops"],
     ]
     section = Section(clause="4.2", title="Zebra takeover", text="It closes in spring.")
-    tenant.admin.put_document(Document(name="a", sections=[section]), Access(everyone=True))
-    tenant.user("ann").call("get_outline", {"document": "a"})
-    assert list(records(tenant, rpc="GetOutline")[0].details) == ["code=4.2"]
+    put = tenant.admin.put_document(Document(name="a", sections=[section]), Access(everyone=True))
+    document, ann = f"document_id={put.document_id}", tenant.user("ann")
+    ann.call("get_outline", {"document": "a"})
+    ann.call("list_documents")
+    assert list(records(tenant, rpc="GetOutline")[0].details) == [document, "code=4.2"]
+    assert list(records(tenant, rpc="ListDocuments")[0].details) == [document]

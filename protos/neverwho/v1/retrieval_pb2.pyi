@@ -207,10 +207,13 @@ class DocumentSummary(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     CLAUSE_COUNT_FIELD_NUMBER: _builtins.int
     PASSAGE_COUNT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     clause_count: _builtins.int
     passage_count: _builtins.int
+    document_id: _builtins.str
+    """What the audit trail knows it by."""
     def __init__(
         self,
         *,
@@ -218,10 +221,11 @@ class DocumentSummary(_message.Message):
         title: _builtins.str = ...,
         clause_count: _builtins.int = ...,
         passage_count: _builtins.int = ...,
+        document_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clause_count", b"clause_count", "name", b"name", "passage_count", b"passage_count", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clause_count", b"clause_count", "document_id", b"document_id", "name", b"name", "passage_count", b"passage_count", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

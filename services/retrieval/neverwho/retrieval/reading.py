@@ -18,10 +18,11 @@ from neverwho.retrieval.visibility import Read, checked
 from neverwho.v1 import retrieval_pb2 as pb
 
 _SUMMARY = ("name", "title", "clause_count", "passage_count")
+_STORED = ", ".join(("id", *_SUMMARY))
 
 
 def _summary(row: Row) -> pb.DocumentSummary:
-    return pb.DocumentSummary(**{name: row[name] for name in _SUMMARY})
+    return pb.DocumentSummary(document_id=ids.written(row["id"]), **{name: row[name] for name in _SUMMARY})
 
 
 def _passages_wanted(read: Read, request: pb.GetPassagesRequest) -> str:
@@ -63,9 +64,8 @@ class RetrievalService:
         principal = call.principal
         read, page = Read(principal), Page.of(request, principal, self._tokens.ring)
         read.narrow("strpos(folded, {}) > 0", fold(request.title))
-        columns = ", ".join(_SUMMARY)
-        documents = read.visible("documents", "documents", f"{columns}, folded")
-        rows = await self._fetch(principal, read, read.paged(f"label, {columns}", documents, "name", page))
+        documents = read.visible("documents", "documents", f"{_STORED}, folded")
+        rows = await self._fetch(principal, read, read.paged(f"label, {_STORED}", documents, "name", page))
         return pb.ListDocumentsResponse(
             documents=map(_summary, checked(principal, rows)),
             matched_count=rows[0]["matched"],
@@ -76,7 +76,7 @@ class RetrievalService:
         principal = call.principal
         read = Read(principal)
         named = f"name = {read.bind(request.document)}"
-        document = read.visible("documents", "documents", ", ".join(("id", *_SUMMARY)), named)
+        document = read.visible("documents", "documents", _STORED, named)
         select = f"""
             SELECT * FROM {document}, LATERAL (
                 SELECT array_agg(clause) AS codes, array_agg(title) AS titles, array_agg(page) AS pages
