@@ -99,6 +99,8 @@ def test_overlapping_logs_are_labelled_by_host_and_count_once(cli, tenant, tmp_p
     logs[1].write_text("".join(lines[1:]))
     manifest = tmp_path / "hosts.csv"
     manifest.write_text("host,groups\nweb-*,dev\n")
+    (empty := tmp_path / "empty.log").touch()
+    assert "is empty" in cli.error("load", "events", empty, "--group", "hr")
     assert "'pay'" in cli.error("load", "events", *logs, "--manifest", manifest)
     assert (
         cli.json("load", "events", *logs, "--manifest", manifest, "--group", "hr", "--year", 2026)["added"]

@@ -104,9 +104,38 @@ def test_a_status_disables_those_who_left_and_enables_nobody(tmp_path):
         "접속일시,구분,성공여부\n2026-06-01 10:00,로그인,N\n",
         "Login Time,Login Status\n2026-06-01 10:00,Failed\n",
         "TimeCreated,Id,Message\n2026-06-01 10:00,4625,An account failed to log on.\n",
+        "일시,아이디,접속IP,결과\n2026-06-01 10:00,ann,::1,비밀번호 오류\n",
+        "timestamp,event,success\n2026-06-01 10:00,login,0\n",
+        "timestamp,message\n2026-06-01 10:00,sshd[1]: Failed password for ann from ::1 port 5 ssh2\n",
+        "_time,_raw\n2026-06-01 10:00,Jun  1 10:00:00 h sshd[1]: Failed password for ann from ::1\n",
+        '{"time": "2026-06-01 10:00", "type": "LOGIN_ERROR"}',
+        '{"published": "2026-06-01T10:00Z", "eventType": "user.session.start", "result": "FAILURE"}',
+        '{"eventTime": "2026-06-01T10:00Z", "eventName": "ConsoleLogin", '
+        '"responseElements": {"ConsoleLogin": "Failure"}}',
         "Mon 2026-06-01 10:00:00 UTC h sshd[1]: Failed password for ann from ::1 port 5 ssh2\n",
     ],
 )
 def test_failed_logins(tmp_path, text):
     [event], _ = load(read_events, tmp_path, text)
     assert (event.event_type, event.occurred_at[:16]) == ("auth_failure", "2026-06-01T10:00")
+
+
+def test_a_table_of_events_is_read_with_its_outcomes_and_counts(tmp_path):
+    rows = ["password_change,success,1", "sudo,denied,1", "login,rejected,2"]
+    text = "time,event,result,count\n" + "".join(f"2026-06-01 10:00,{row}\n" for row in rows)
+    events, _ = load(read_events, tmp_path, text)
+    assert [event.event_type for event in events] == ["account_change", "other", *["auth_failure"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("\n", "holds no events"),
+        ("time,message\n", "holds no events"),
+        ("time,result\n2026-06-01 10:00,7\n", "all have the type other"),
+        ("2026-06-01 10:00:00 h su[1]: (to root) ann on tty\n1/6 10h sshd: Failed\n", "no known time"),
+    ],
+)
+def test_a_log_that_was_not_understood_says_so(tmp_path, text, note):
+    [said] = load(read_events, tmp_path, text)[1].notes
+    assert note in said

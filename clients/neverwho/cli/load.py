@@ -109,6 +109,8 @@ def events(files: tuple[str, ...], manifest: str | None) -> None:
             while chunk := sorted(islice(rows, _SORTED_EVENTS), key=host_of):
                 for host, of_host in groupby(chunk, host_of):
                     yield from batches(LoadEventsRequest, of_host, end=False, access=access_of(host))
+        if not report.lines:
+            raise ReadError(f"{files[0]}: is empty; name a log that has lines")
         yield LoadEventsRequest(end=True)
 
     _send("events", report, lambda: admin.retrieval_admin.LoadEvents(requests()))

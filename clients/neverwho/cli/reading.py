@@ -63,6 +63,6 @@ def report_lines(report: Report) -> list[str]:
     if report.subtotal_rows:
         lines.append(f"{report.subtotal_rows:,} subtotal rows were left out.")
     if report.skipped_count:
-        lines.append(f"{report.skipped_count:,} bad rows were skipped:")
+        lines.append(f"{report.skipped_count:,} rows were left out:")
         lines += [f"  line {row.line}: {row.cause}" for row in report.skipped]
     return lines

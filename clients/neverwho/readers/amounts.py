@@ -55,9 +55,14 @@ def sign_in(cell: str) -> str:
     return next(iter(readings.values())).currency if readings else ""
 
 
+def rough(cell: str) -> Decimal | None:
+    """A number, read with a decimal point if it can be. Its sign is sure, and whether it is zero."""
+    return next((amount.value for amount in _readings(cell).values()), None)
+
+
 def is_negative(cell: str) -> bool | None:
-    """None for zero, or for what is no number. Needs no decimal mark."""
-    value = next((amount.value for amount in _readings(cell).values()), None)
+    """None for zero, or for what is no number."""
+    value = rough(cell)
     return value < 0 if value else None
 
 
@@ -85,6 +90,14 @@ class Amounts:
         self._whole = whole
         # An empty cell gives None.
         self.read = Memo(self._read)
+
+    def value(self, cell: str) -> Decimal | None:
+        """None also for what is no number."""
+        try:
+            amount = self.read[cell]
+        except BadRow:
+            return None
+        return amount.value if amount else None
 
     def _read(self, cell: str) -> Amount | None:
         if not plain(cell):

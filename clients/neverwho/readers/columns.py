@@ -8,6 +8,7 @@ from itertools import pairwise, zip_longest
 
 from neverwho.readers.amounts import currency_sign
 from neverwho.readers.cells import Undecided, fold, shown
+from neverwho.readers.dates import ZONE_IN_NAME
 
 # Names that every kind of record shares.
 OWNER_IDS = (
@@ -16,10 +17,10 @@ OWNER_IDS = (
     "구매자id 소유자 kundennummer kundennr kundenid kdnr"
 )
 EMAILS = (
-    "email emailaddress customeremail buyeremail billingemail emailbilling 이메일 이메일주소 주문자이메일 "
-    "emailadresse"
+    "email emailaddress customeremail buyeremail billingemail emailbilling customeremailaddress 이메일 "
+    "이메일주소 주문자이메일 emailadresse"
 )
-CURRENCIES = "currency currencycode ccy 통화 통화코드 화폐 waehrung wahrung"
+CURRENCIES = "currency currencycode ccy cur curr 통화 통화코드 통화구분 화폐 waehrung wahrung whg"
 
 _GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
 _BRACKETED = re.compile(r"(.{1,100}?)[(\[]([^()\[\]]{1,40})[)\]]")
@@ -47,7 +48,7 @@ class Vocabulary:
 
 def split_name(header: str) -> tuple[str, str]:
     """A column's folded name and the currency that it states, as in "Betrag (€)" or "amount_usd"."""
-    header = unicodedata.normalize("NFKC", header.strip()[:200])
+    header = ZONE_IN_NAME.sub("", unicodedata.normalize("NFKC", header.strip()[:200]))
     found = _BRACKETED.fullmatch(header) or re.fullmatch(r"(.+?)(?: in)?[ _]([^ _]+)", header)
     if found and (currency := currency_sign(re.sub(r"^(단위 ?:?|in )", "", found[2]))):
         return fold(found[1]), currency

@@ -11,6 +11,7 @@ from neverwho.readers.errors import ReadError
 from neverwho.readers.records import Records
 
 _NO_FRACTIONS = ("KRW", "JPY")
+_ORIGINAL = re.compile(r"original|foreign|local|ursprung|fremd|해외|현지|외화")
 _TITLE = re.compile(r"(?:currency|währung|통화(?:코드|구분)?|단위)[\s:]+([^\s),]+)", re.I)
 
 
@@ -44,6 +45,8 @@ class Money:
 
     def _currency(self, said: tuple[str, str]) -> str:
         signs = {_code(said[0]), said[1], *self._headed} - {""}
+        if not signs and "currency" not in self._records:
+            self._check_unread()
         if not signs and not self._given:
             signs = self._elsewhere
         if not signs:
@@ -61,6 +64,19 @@ class Money:
         usual = SHARED_SIGNS[listed][0]
         self._records.report.note(f"{listed} was read as {usual}; give --currency if it is another.")
         return usual
+
+    def _check_unread(self) -> None:
+        """A column of currencies under an unknown name may be these amounts', or the original ones'."""
+        records = self._records
+        for place, values in records.unread().items() if "currency" not in records.options.columns else ():
+            codes = {currency_sign(value) for value in values if plain(value)}
+            is_other = _ORIGINAL.search(records.keys[place]) or "foreign" in records
+            if codes - {self._given} and None not in codes and not is_other:
+                name = shown(records.header[place])
+                raise Undecided(
+                    f"{name} holds currencies; give --map currency={name} if they are those of "
+                    "the amounts that were read, or --map currency= if not"
+                )
 
     @cached_property
     def _elsewhere(self) -> set[str]:

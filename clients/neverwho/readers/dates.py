@@ -1,4 +1,4 @@
-"""Dates and times as people write them, turned into ISO 8601. An offset is kept, never added."""
+"""Dates and times as people write them, turned into ISO 8601. An offset is kept, never guessed."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,6 +17,8 @@ _ZONES = {"z": 0, "utc": 0, "gmt": 0, "kst": 9, "jst": 9, "cet": 1, "mez": 1, "c
 _ZONES |= {"est": -5, "edt": -4, "pst": -8, "pdt": -7}
 _ORDERS = ("dmy", "mdy", "ymd")
 
+ZONE_IN_NAME = re.compile(r"[ _(\[](utc|gmt|kst)[)\]]?$", re.I)
+_WITHOUT_OFFSET = re.compile(r".{10}T[\d:.]+")
 _ISO = re.compile(r"20\d\d[-./]\d\d[-./]\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?")
 _WEEKDAY = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun|die|mit|don|fre|sam|son)[a-z]*\.?,? |^(?:mo|di|mi|do|fr|sa|so)\.?,? "
@@ -37,10 +39,17 @@ _YEAR_FIRST = re.compile(r"(?P<y>\d{4})[-./ ]*(?P<m>[a-zä]+)[-./ ]*(?P<d>\d\d?)
 
 
 class Dates:
-    """The dates of one file. `column` yields them all, should the order of day and month need deciding."""
+    """The dates of one file. `column` yields them all, should the order of day and month need deciding.
 
-    def __init__(self, order: str | None, column: Callable[[], Iterable[str]], language: str = "") -> None:
+    `name` is the column's, which may state the zone of its times: "Created (UTC)".
+    """
+
+    def __init__(
+        self, order: str | None, column: Callable[[], Iterable[str]], language: str = "", name: str = ""
+    ) -> None:
         self._given = order
+        zone = ZONE_IN_NAME.search(name)
+        self._offset = f"{_ZONES[zone[1].lower()]:+03}:00" if zone else ""
         self._column = column
         self._language = language
         # An empty cell gives "".
@@ -68,7 +77,8 @@ class Dates:
         if len(found) > 1:
             days = " or ".join(sorted(moment[:10] for moment in found))
             raise Undecided(f"{shown(cell)} could be {days}; give --date-order {'|'.join(readings)}")
-        return found.pop()
+        moment = found.pop()
+        return moment + self._offset if self._offset and _WITHOUT_OFFSET.fullmatch(moment) else moment
 
     @cached_property
     def _orders(self) -> list[str]:

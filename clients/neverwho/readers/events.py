@@ -23,9 +23,10 @@ _MAX_HOSTS = 10_000
 
 _REPEATED = re.compile(r"message repeated (\d{1,18}) times?: \[ ?(.*)\]", re.S)
 _LAST_REPEATED = re.compile(r"(?:--- )?last message repeated (\d{1,18}) times?(?: ---)?")
-_LOGIN = r"(login|logon|logn|signin|auth|password|로그인|인증|접속|anmeld)"
-_FAILED = r"(fail|denied|false|실패|fehl)"
-_SUCCEEDED = r"(succe|accepted|ok$|true|성공|erfolg)"
+_COUNT = re.compile(r"[1-9][0-9]{0,17}")
+_LOGIN = r"(login|logon|logn|signin|auth|password|sessionstart|로그인|인증|접속|anmeld)"
+_FAILED = r"(fail|denied|false|unsucce|reject|error|invalid(?!at)|wrong|실패|오류|거부|불일치|fehl|abgelehnt)"
+_SUCCEEDED = r"(succe|accepted|ok$|true|성공|정상|erfolg)"
 _OUTCOMES = {"y": "true", "yes": "true", "ja": "true", "n": "false", "no": "false", "nein": "false"}
 # Found in a record's own type and outcome, folded. The first wins. The numbers are Windows' event ids.
 _STATED_TYPES = {
@@ -33,13 +34,13 @@ _STATED_TYPES = {
     for event_type, pattern in {
         "other": r"^other$",
         "invalid_user": r"(invalid|unknown)user",
-        "auth_failure": rf"{_LOGIN}.*({_FAILED}|unsucce)|({_FAILED}|unsucce).*{_LOGIN}|^4625(?!\d)",
-        "auth_success": rf"{_LOGIN}.*{_SUCCEEDED}|{_SUCCEEDED}.*{_LOGIN}|^4624(?!\d)",
+        "account_change": rf"^(?!.*{_FAILED}).*?((account|user|password)(change|add|creat|delet|modif|reset)"
+        r"|(계정|비밀번호)(변경|생성|삭제))",
+        "auth_failure": rf"{_LOGIN}.*{_FAILED}|{_FAILED}.*{_LOGIN}|^4625(?!\d)",
         "session_open": r"session(open|start)",
+        "auth_success": rf"{_LOGIN}.*{_SUCCEEDED}|{_SUCCEEDED}.*{_LOGIN}|^4624(?!\d)",
         "session_close": r"session(close|end)|logout|logoff|로그아웃|abmeld",
-        "privilege_use": r"privilege|sudo|권한(상승|사용)",
-        "account_change": r"(account|user|password)(change|add|creat|delet|modif)"
-        r"|(계정|비밀번호)(변경|생성|삭제)",
+        "privilege_use": rf"^(?!.*{_FAILED}).*?(privilege|sudo|권한(상승|사용))",
         "firewall_block": r"(firewall|fw)(block|drop|deny)|방화벽차단",
     }.items()
 }
@@ -51,8 +52,9 @@ def read_events(
     """Every line becomes an event. One with no time of its own takes the time and host of the one before."""
     if options.year is not None and not 1970 <= options.year < 2200:
         raise ReadError(f"--year {options.year} is not a year of a log; give four digits, as 2026")
-    spare = MAX_REPEATS_IN_FILE
+    spare, types = MAX_REPEATS_IN_FILE, set()
     for told in count_once(_read(path, options, report, now or datetime.now(UTC))):
+        types.add(told.event.event_type)
         yield told.event
         if told.count > 1:
             extra = min(told.count - 1, MAX_REPEATS - 1, spare)
@@ -62,6 +64,10 @@ def read_events(
                     f"Repeats past {MAX_REPEATS:,} a line or {MAX_REPEATS_IN_FILE:,} a file were left out."
                 )
             yield from (Event.FromString(told.event.SerializeToString()) for _ in range(extra))
+    if not types:
+        report.note(f"{path} holds no events.")
+    elif types == {"other"}:
+        report.note(f"No line of {path} was recognised as a login or the like: all have the type other.")
 
 
 def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> Iterator[Told]:
@@ -84,6 +90,8 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
                 moment = dates.at(entry.date, entry.time)
             elif log.is_table:
                 raise BadRow("it has no time")
+            else:
+                report.note(f"Lines of {path} that start with no known time were kept as plain events.")
         except (BadRow, Undecided) as error:
             # A leap day in the wrong year is the user's to settle, not a garbled line.
             leap_day = entry.date.lower().startswith("feb 29")
@@ -98,7 +106,7 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
         if entry.host or (entry.date and not _LAST_REPEATED.fullmatch(entry.message)):
             host = entry.host
         for each in (*undated, entry):
-            count = 1
+            count = int(each.repeats) if _COUNT.fullmatch(each.repeats) else 1
             if repeated := _REPEATED.fullmatch(each.message):
                 count, each = int(repeated[1]), each._replace(message=repeated[2])
             elif (repeated := _LAST_REPEATED.fullmatch(each.message)) and host in latest:

@@ -11,7 +11,7 @@ from neverwho.readers.columns import Match, Vocabulary, check_fields
 from neverwho.readers.errors import ReadError
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.records import MAX_TITLE_ROWS, Records
-from neverwho.readers.syslog import Entry, parse_line
+from neverwho.readers.syslog import Entry, parse_line, unwrapped
 from neverwho.readers.tables import flatten, is_workbook
 from neverwho.readers.text import TextFile
 
@@ -19,7 +19,8 @@ EVENTS = Vocabulary(
     "events",
     {
         "date": "realtimetimestamp occurredat timestamp datetime eventtime timegenerated timecreated "
-        "createdat ts date 발생일시 발생시각 일시 날짜 일자 접속일시 zeitstempel zeitpunkt datum time "
+        "dateandtime published createdat ts date "
+        "발생일시 발생시각 일시 날짜 일자 접속일시 zeitstempel zeitpunkt datum time "
         "발생시간 시각 시간 zeit",
         "host": "hostname host computer server machine device 호스트 호스트명 서버 서버명 장비 rechner "
         "machinename computername",
@@ -27,15 +28,17 @@ EVENTS = Vocabulary(
         "프로그램 프로세스 서비스 programm dienst",
         "pid": "pid syslogpid procid processid processpid",
         "message": "message msg log text description details detail content 메시지 내용 설명 nachricht "
-        "meldung",
+        "meldung displaymessage raw",
         "time": "time 발생시간 시각 시간 uhrzeit zeit",
         "event_type": "eventtype event eventaction eventname type action 이벤트유형 이벤트 유형 구분 "
         "ereignis typ eventid",
-        "outcome": "outcome eventoutcome result status success 결과 상태 ergebnis 성공여부",
+        "outcome": "outcome eventoutcome result status success 결과 상태 ergebnis 성공여부 "
+        "responseelementsconsolelogin",
         "login_name": "loginname username user login account userid 계정 사용자 사용자명 사용자id 아이디 "
-        "benutzer benutzername",
+        "benutzer benutzername useridentityusername actoralternateid userprincipalname",
         "source_address": "sourceaddress sourceip srcip clientip remoteip remoteaddr ipaddress ip src rhost "
-        "출발지ip 접속ip 출발지 ip주소 ipadresse quellip",
+        "출발지ip 접속ip 출발지 ip주소 ipadresse quellip sourceipaddress clientipaddress",
+        "repeats": "count eventcount repeats repeatcount occurrences 횟수 건수 발생횟수 anzahl",
     },
     required=[["date"], ["message", "event_type", "outcome"]],
     patterns=[
@@ -44,7 +47,7 @@ EVENTS = Vocabulary(
     ],
     dialects=[("timecreated", "id", "eventid")],
 )
-_LOGINS = re.compile("login|logon|로그인|접속")
+_LOGINS = re.compile("login|logon|signin|로그인|접속")
 
 
 class Log:
@@ -83,10 +86,12 @@ class Log:
     def entries(self) -> Iterator[tuple[int, Entry]]:
         if self._records:
             # A table of logins says so once, in a column's name.
-            names = self._records.key("outcome") + self._records.key("date")
-            of_logins = "event_type" not in self._records and _LOGINS.search(names)
-            for number, cells in self._records.rows(*Entry._fields):
-                yield number, _entry(cells)._replace(event_type="login") if of_logins else _entry(cells)
+            records = self._records
+            names = "".join(map(records.key, ("outcome", "date", "source_address")))
+            of_logins = "event_type" not in records and _LOGINS.search(names)
+            for number, cells in records.rows(*Entry._fields):
+                entry = _entry(cells, records.key("outcome"))
+                yield number, entry._replace(event_type="login") if of_logins else entry
             return
         for line in self._lines():
             self._report.lines += 1
@@ -120,7 +125,7 @@ class Log:
         except (ValueError, RecursionError):
             return None
         keys = self._fields[tuple(cells)]
-        entry = _entry(tuple(cells[key] if key else "" for key in keys))
+        entry = _entry(tuple(cells[key] if key else "" for key in keys), keys[Entry._fields.index("outcome")])
         return entry if entry.message else entry._replace(message=line)
 
     def _json_fields(self, keys: tuple[str, ...]) -> list[str]:
@@ -130,8 +135,12 @@ class Log:
         return [keys[index[field]] if field in index else "" for field in Entry._fields]
 
 
-def _entry(cells: tuple[str, ...]) -> Entry:
-    date, host, program, pid, message, time, event_type, outcome, login, address = map(str.strip, cells)
-    return Entry(
-        plain(date), plain(host), program, pid, message, time, event_type, outcome, login, plain(address)
+def _entry(cells: tuple[str, ...], outcome_name: str) -> Entry:
+    date, host, program, pid, message, time, kind, outcome, login, address, repeats = map(str.strip, cells)
+    # Elsewhere, 0 may be the code of a success.
+    if outcome in ("0", "1") and outcome_name in ("success", "성공여부"):
+        outcome = "true" if outcome == "1" else "false"
+    entry = Entry(
+        plain(date), plain(host), program, pid, message, time, kind, outcome, login, plain(address), repeats
     )
+    return unwrapped(entry)

@@ -7,11 +7,11 @@ from neverwho.readers.records import Records
 
 _ORDER_TOTALS = (
     "ordertotal grandtotal orderamount ordervalue invoicetotal 총주문금액 총결제금액 주문총액 bestellwert "
-    "bestellsumme rechnungsbetrag ordertotalamount"
+    "bestellsumme rechnungsbetrag ordertotalamount 최종주문금액 최종결제금액"
 )
 _LINE_AMOUNTS = (
     "linetotal lineamount itemtotal itemamount lineitemtotal extendedprice 상품별총주문금액 품목금액 "
-    "positionsbetrag totalowed"
+    "positionsbetrag totalowed 최종상품별총주문금액 품목실결제가 품목별결제금액"
 )
 
 ORDERS = Vocabulary(
@@ -23,8 +23,9 @@ ORDERS = Vocabulary(
         "owner": f"{OWNER_IDS} | {EMAILS} customer user username client buyer 고객 회원 아이디 kunde",
         "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 "
         "bestelldatum auftragsdatum | createdat placedat purchasedate purchasedat dateordered ordered "
-        "구매일 구매일시 구매일자 kaufdatum | date datetime invoicedate datecreated created 날짜 일자 일시 "
-        "datum rechnungsdatum | paidat 결제일시 결제일 결제일자 거래일시 거래일 timestamp transactiondate",
+        "구매일 구매일시 구매일자 kaufdatum | date datetime invoicedate datecreated createddate created "
+        "날짜 일자 일시 datum rechnungsdatum | paidat 결제일시 결제일 결제일자 거래일시 "
+        "거래일 timestamp transactiondate",
         "time": "time ordertime 주문시간 주문시각 시간 시각 uhrzeit",
         "status": "status orderstatus financialstatus 주문상태 상태 진행상태 처리상태 bestellstatus "
         "paymentstatus 결제상태 zahlungsstatus",
@@ -39,7 +40,7 @@ ORDERS = Vocabulary(
         "sku": "sku lineitemsku itemsku stockcode productcode productid itemid itemcode itemproductid "
         "상품코드 상품번호 품목코드 artikelnummer artikelnr asin",
         "quantity": "quantity qty lineitemquantity itemquantity itemqty quantityordered units 수량 "
-        "주문수량 구매수량 개수 menge anzahl stueckzahl stueck 구매수",
+        "주문수량 구매수량 개수 menge anzahl stueckzahl stueck 구매수 anz stk pcs pieces 갯수",
         "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 itemcost "
         "einzelpreis stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
         "total": f"{_ORDER_TOTALS} | total totalamount totalprice 총액 총금액 합계 합계금액 gesamt "
@@ -62,6 +63,8 @@ ORDERS = Vocabulary(
             r"(?!\w*(?:stock|return|cancel|재고|반품|취소))"
             r"(?:\w*(?:quantity|qty|수량|menge)\w*|units\w+)",
         ),
+        ("status", r"\w*(?:order|payment|주문|결제|bestell)\w*(?:status|state|상태)"),
+        ("refunded", r"(?:order|total)?(?:amount)?refund(?:ed|s)?(?:amount|total)?|총?(?:환불|취소)금?액"),
         ("unit_price", r"\w*(?:unitprice|priceper(?:item|piece)|(?<!원)단가)"),
         ("product", r"\w*(?:상품명|제품명|productname|itemname)\w*"),
     ],

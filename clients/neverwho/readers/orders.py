@@ -17,6 +17,7 @@ from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.order_columns import ORDERS, money_fields
 from neverwho.readers.records import Records, given_owner
 from neverwho.readers.statuses import GIVEN_BACK, order_status
+from neverwho.readers.unread import check_unread
 from neverwho.v1.orders_admin_pb2 import OwnedOrder
 from neverwho.v1.orders_pb2 import Order, OrderItem
 
@@ -49,6 +50,7 @@ class _Reader:
         self._money = Money(records, ("amount", "total", "unit_price"), ("quantity",), domestic=payments)
         try:
             self._line_field, self._total_field = money_fields(records, self._money.amounts)
+            check_unread(records)
         except Undecided as error:
             raise ReadError(f"{records.path}: {error}") from None
         self._owners = Memo(partial(identifier, field="the owner"))
@@ -60,6 +62,8 @@ class _Reader:
         self._item_places = [records.place(field) for field in (*_ITEM_FIELDS, self._line_field)]
         self._own_places = [records.place(field) for field in (*_OWN_FIELDS, self._total_field)]
         self._own_cells = itemgetter(*self._own_places)
+        named_whole = records.key("refunded").startswith(("order", "total", "총"))
+        self._refunds_whole = named_whole or self._total_field in records
         self._order: _Order | None = None
         self._finished: list[OwnedOrder] = []
         # Of the last line that began an order: its number and owner, and how many lines were skipped by then.
@@ -119,7 +123,7 @@ class _Reader:
         order = self._order
         if not (order and order.takes(number, owner, len(items))):
             order = _Order(number, owner)
-        status = self._fill(order, own[2:], {price[1] for price in prices})
+        status = self._fill(order, own[2:], {price[1] for price in prices}, len(rows))
         order.add(items, prices, status)
         if self._order and self._order is not order:
             self._finished.append(self._order.finish())
@@ -169,7 +173,7 @@ class _Reader:
         priced = stated or each
         return item.SerializeToString(), priced.currency if priced else None, item.amount
 
-    def _fill(self, order: "_Order", cells: tuple[str, ...], signs: set[str | None]) -> str:
+    def _fill(self, order: "_Order", cells: tuple[str, ...], signs: set[str | None], lines: int) -> str:
         """Sets what the order does not have yet, or nothing if a line is bad. Returns the lines' status."""
         day, clock, words, fulfilment, cancelled_at, stated_currency, refunded_cell, total_cell = cells
         money = self._money
@@ -177,7 +181,15 @@ class _Reader:
         status, status_text = self._statuses[words, fulfilment, cancelled_at]
         total, refunded = money.amounts.read[total_cell], money.amounts.read[refunded_cell]
         total_text = decimal_text(total.value) if total else ""
-        refunded_text = decimal_text(refunded.value.copy_abs()) if refunded and refunded.value else ""
+        refunded_text = order.refunded
+        if refunded and (back := refunded.value.copy_abs()):
+            # It is the order's if the file's totals are and it only repeats, or else each line's.
+            so_far = Decimal(order.refunded or 0)
+            if not self._refunds_whole:
+                back = EXACT.fma(back, lines, so_far)
+            elif back != so_far:
+                back = EXACT.add(back, so_far)
+            refunded_text = decimal_text(back)
         stated_elsewhere = not moment and self._total_field in self._records and "date" in self._records
         if None in signs and not (total or order.total or stated_elsewhere):
             raise BadRow("it has no amount")
@@ -193,7 +205,7 @@ class _Reader:
         order.currency = currency
         order.ordered_at = order.ordered_at or moment
         order.total = order.total or total_text
-        order.refunded = order.refunded or refunded_text
+        order.refunded = refunded_text
         if status and not order.status:
             order.status, order.status_text = status, status_text
         return status

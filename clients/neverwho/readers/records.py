@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
 from itertools import chain, filterfalse, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
@@ -55,9 +56,9 @@ class Records:
         self._mapped = {f: unicodedata.normalize("NFC", column) for f, column in options.columns.items()}
         self._vocabulary = vocabulary
         self._table, self.header_line, self._match, self.titles = self._choose()
-        self.keys = self._match.keys
+        self.header, self.keys = self._match.header, self._match.keys
         self.language = language(self._match.header)
-        self.dates = Dates(options.date_order, lambda: self.column("date"), self.language)
+        self.dates = Dates(options.date_order, lambda: self.column("date"), self.language, self.name("date"))
         report.columns.update({field: self.name(field) for field in self._match.index})
 
     def __contains__(self, field: str) -> bool:
@@ -83,20 +84,24 @@ class Records:
         pick = itemgetter(*map(self.place, fields))
         return chain.from_iterable(zip(lines, map(pick, rows), strict=True) for lines, rows in self.blocks())
 
+    def again(self) -> Iterator[list[str]]:
+        """The rows in a pass of their own, which reports nothing."""
+        return chain.from_iterable(block.rows for block in self._blocks(Report(), skip=True))
+
     def scan(self, *fields: str) -> Iterator[tuple[str, ...]]:
-        """The same cells in a pass of their own, which reports nothing."""
-        rows = chain.from_iterable(block.rows for block in self._blocks(Report(), skip=True))
-        return map(itemgetter(*map(self.place, fields)), rows)
+        return map(itemgetter(*map(self.place, fields)), self.again())
 
     def column(self, *fields: str) -> Iterator[str]:
         return filter(None, chain.from_iterable(self.scan(*fields, "")))
 
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        return list(islice(self.again(), _SAMPLE_ROWS))
+
     def unread(self) -> dict[int, set[str]]:
         """The values near the top of each column that no field has."""
-        free = set(range(len(self.keys))) - set(self._match.index.values())
-        below = (cells for line, cells in self._table() if line > self.header_line)
-        rows = [cells for cells in islice(below, _SAMPLE_ROWS) if cells[:1] != self._match.header[:1]]
-        return {p: {cells[p].strip() for cells in rows if p < len(cells)} - {""} for p in sorted(free)}
+        free = sorted(set(range(len(self.keys))) - set(self._match.index.values()))
+        return {place: {row[place].strip() for row in self.sample} - {""} for place in free}
 
     def assign(self, field: str, place: int) -> None:
         self._match.index[field] = place

@@ -10,6 +10,8 @@ GIVEN_BACK = ("cancelled", "returned", "refunded")
 _STATUSES = {
     status: re.compile(pattern)
     for status, pattern in {
+        # An order that was never paid for cost nothing.
+        "failed": r"^(payment)?(failed|declined|expired)$|^(결제|주문|승인)실패|^(zahlung)?fehlgeschlagen$",
         # Asking for something, or being refused it, is not getting it.
         "other": r"(cancel|return|refund)\w*(request|pending|reject|denied|declined)"
         r"|pending(cancel|return|refund)"
@@ -29,15 +31,15 @@ _STATUSES = {
         "shipped": r"shipped|shipping|transit|dispatched|outfordelivery|delivering|^fulfilled|^sent"
         r"|배송중|배송시작|배달중|발송|출고|versandt|versendet|verschickt|unterwegs",
         "paid": r"paid|payment(complete|received)|(결제|입금)(완료|확인|됨)|^결제$|bezahlt",
-        "delivered": r"delivered|^completed?$|(배송|배달|수령|거래)완료|구매확정|^완료$|geliefert|zugestellt"
-        r"|abgeschlossen",
+        "delivered": r"delivered|^completed?$|(배송|배달|수령|거래)완료|구매(확정|결정)|거래종료|^완료$"
+        r"|geliefert|zugestellt|abgeschlossen",
     }.items()
 }
 
 
 def order_status(words: str, fulfilment: str = "", cancelled_at: str = "") -> str:
     """Shops such as Shopify keep payment, delivery and cancellation in three columns."""
-    status, delivery = _one(words), _one(fulfilment)
+    status, delivery = _one(words).replace("failed", "cancelled"), _one(fulfilment).replace("failed", "other")
     if status in GIVEN_BACK:
         return status
     if plain(cancelled_at):
@@ -49,4 +51,4 @@ def order_status(words: str, fulfilment: str = "", cancelled_at: str = "") -> st
 
 def _one(words: str) -> str:
     key = fold(plain(words)[:200])
-    return next((status for status, found in _STATUSES.items() if found.search(key)), "other") if key else ""
+    return next((status for status, found in _STATUSES.items() if found.search(key)), key and "other")

@@ -23,9 +23,10 @@ class Entry(NamedTuple):
     outcome: str = ""
     login_name: str = ""
     source_address: str = ""
+    repeats: str = ""
 
 
-_YEARLESS = r"([A-Za-z]{3}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d{1,9})?)"
+_YEARLESS = r"([A-Za-zä]{3}) {1,2}(\d\d?) (\d\d:\d\d:\d\d(?:\.\d{1,9})?)"
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
 _DATED = r"[A-Za-z]{3} {1,2}\d\d? \d{4} \d\d:\d\d:\d\d"
 _FULL = r"[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d [A-Z]{3,4}"  # journalctl -o short-full
@@ -39,6 +40,7 @@ _RFC_3164 = re.compile(
     r"(?P<program>[^\s:\[]{1,100})(?:\[(?P<pid>\d+)\])?:(?: |$))?(?P<message>.*)"
 )
 YEARLESS = re.compile(_YEARLESS)
+_TAGGED = re.compile(r"([\w./()-]{1,100})\[(\d+)\]: (.*)")
 
 
 def parse_line(line: str) -> Entry | None:
@@ -53,6 +55,17 @@ def parse_line(line: str) -> Entry | None:
         date, host, program, pid, data, message = ("" if part == "-" else part for part in found.groups(""))
         return Entry(date, host, program, pid, message or data)
     return None
+
+
+def unwrapped(entry: Entry) -> Entry:
+    """A collector that names no program may have kept the whole syslog line as the message, or its end."""
+    if entry.program:
+        return entry
+    if tagged := _TAGGED.fullmatch(entry.message):
+        return entry._replace(program=tagged[1], pid=tagged[2], message=tagged[3])
+    if (inner := parse_line(entry.message)) and inner.program:
+        return entry._replace(program=inner.program, pid=inner.pid, message=inner.message)
+    return entry
 
 
 class Years:

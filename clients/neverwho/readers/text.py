@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from gzip import BadGzipFile
 from itertools import chain
 from pathlib import Path
 
@@ -47,8 +48,9 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ReadError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 30} GiB; split it")
         with path.open("rb") as file:
-            yield igzip.IGzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-    except (igzip.BadGzipFile, EOFError, isal_zlib.error):
+            is_packed = file.peek(2)[:2] == b"\x1f\x8b"
+            yield igzip.open(file) if is_packed else file  # type: ignore[no-untyped-call]
+    except (BadGzipFile, EOFError, isal_zlib.error):  # type: ignore[misc]
         raise ReadError(f"{path}: the gzip file is damaged or cut short; copy it again") from None
     except OSError as error:
         raise ReadError(f"{path}: {error.strerror or error}; check the path and its permissions") from None

@@ -3,75 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from neverwho.readers.amounts import EXACT, Amount, decimal_text
+from neverwho.readers.amounts import EXACT, Amount, decimal_text, rough
+from neverwho.readers.balances import Fees, Ledger
 from neverwho.readers.cells import BadRow, Memo, Undecided, identifier, plain, shown, text
-from neverwho.readers.columns import CURRENCIES, OWNER_IDS, Vocabulary
 from neverwho.readers.currencies import Money
-from neverwho.readers.directions import IN, OUT, Directions
+from neverwho.readers.directions import IN, OUT, Directions, status_of
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.records import Records, given_owner
+from neverwho.readers.transaction_columns import TRANSACTIONS
 from neverwho.v1.orders_admin_pb2 import OwnedTransaction
 
-TRANSACTIONS = Vocabulary(
-    "transactions",
-    {
-        "date": "occurredat transactiondate transactiondatetime transdate txndate date datetime timestamp "
-        "거래일시 거래일자 거래일 거래날짜 이용일시 이용일자 이용일 승인일시 승인일자 승인일 사용일자 "
-        "사용일 결제일시 결제일자 결제일 일시 날짜 일자 buchungstag buchungsdatum umsatzvom buchung datum "
-        "bookingdate postingdate posteddate postdate completeddate datecompleted createdat belegdatum "
-        "valuedate wertstellung valuta time",
-        "time": "time transactiontime 거래시간 거래시각 이용시간 승인시간 승인시각 시간 시각 uhrzeit",
-        "owner": f"{OWNER_IDS} customer",
-        "withdrawal": "withdrawal withdrawals withdrawalamount withdrawalamt debit debits debitamount "
-        "moneyout paidout out outflow expense 출금 출금액 출금금액 찾으신금액 지급금액 지급액 지급 지출 "
-        "지출금액 보낸금액 soll ausgang ausgaben belastung spent charges lastschrift 보내신금액",
-        "deposit": "deposit deposits depositamount depositamt credit credits creditamount moneyin paidin "
-        "in inflow income 입금 입금액 입금금액 맡기신금액 수입 수입금액 받은금액 haben eingang einnahmen "
-        "gutschrift received 받으신금액",
-        "amount": "amount transactionamount 거래금액 금액 betrag umsatz | 국내이용금액 이용금액 | 승인금액 "
-        "사용금액 | 결제금액 | 입출금액 청구금액 value | net netto | gross brutto",
-        "type": "balanceimpact auswirkungaufguthaben direction debitcredit creditdebit drcr crdr "
-        "입출금구분 입출구분 입출금 수입지출 sollhaben sollhabenkennzeichen sh type transactiontype "
-        "txntype 구분 거래구분 거래유형 유형 타입 종류 거래종류 승인구분 umsatztyp typ art umsatzart",
-        "status": "status state 상태 결제상태 거래상태 승인상태 취소여부 취소상태 취소구분 매입구분 "
-        "매입상태 매출구분",
-        "currency": CURRENCIES,
-        "payee": "zahlungsempfaengerin zahlungsempfaenger empfaenger payee recipient 받는분 받는사람 "
-        "수취인 거래기록사항",
-        "payer": "zahlungspflichtiger auftraggeber payer sender 보낸분 보낸사람 입금자 입금자명",
-        "counterparty": "counterparty counterpartyname merchant merchantname vendor 거래처 거래처명 "
-        "거래상대 거래상대방 상대방 상대 가맹점명 가맹점 이용가맹점 이용가맹점명 이용하신곳 사용처 이용처 "
-        "보낸분받는분 받는분보낸분 의뢰인수취인 auftraggeberempfaenger beguenstigterzahlungspflichtiger "
-        "beguenstigterauftraggeber namezahlungsbeteiligter partnername empfaengerzahlungspflichtiger name "
-        "기재내용 거래내용 내용 거래내역 내역 상품명 descriptionbesidememo",
-        "memo": "memo description transactiondescription narration narrative particulars details note "
-        "notes 메모 적요 송금메시지 송금메모 비고 설명 verwendungszweck beschreibung buchungstext text "
-        "paymentreference vorgangverwendungszweck",
-        "account": "account accountname accountnumber accountno accountid cardno cardnumber cardmember 계좌 "
-        "계좌명 계좌번호 이용카드 카드명 카드번호 auftragskonto ibanauftragskonto konto",
-        "reference": "transactionid txnid txid transactionnumber transactionno reference referencenumber "
-        "referenceno refno ref 거래번호 거래id 거래고유번호 승인번호 주문번호 transaktionsid referenz id",
-        "balance": "balance runningbalance runningbal closingbalance balanceafter 잔액 거래후잔액 남은금액 "
-        "잔고 saldo saldonachbuchung kontostand",
-    },
-    required=[["date"], ["amount", "withdrawal", "deposit"], ["owner"]],
-    never_guessed=["owner", "amount", "withdrawal", "deposit"],
-    dialects=[
-        ("auftragskonto", "info", "status"),
-        ("거래기관", "계좌번호", "상대계좌번호"),
-        # The memo is then the owner's own, and mostly empty.
-        ("memo", "description", "descriptionbesidememo"),
-        ("메모", "적요", "descriptionbesidememo"),
-    ],
-    subtotal_labels=["time", "type", "counterparty", "memo"],
-    patterns=[
-        ("date", r"(?:transaction|payment|purchase|entry|거래|이용|승인|매출)\w*(?:date|time|일자?|일시)"),
-        ("counterparty", r"\w*(?:가맹점|거래처)(?:은행)?명?|(?:merchant|payee|vendor|store)\w*name|적요\w+"),
-    ],
-)
 _BALANCE_ROW = re.compile(
     r"(?:(?:opening|closing|beginning|ending|starting) balance|balance (?:brought|carried) forward"
     r"|(?:anfangs|end)saldo|(?:alter|neuer) kontostand|[전차][월기] ?이월|이월 ?잔액)(?: as of \S+)?",
@@ -79,28 +25,60 @@ _BALANCE_ROW = re.compile(
 )
 _NO_DATE_YET = ("offen", "pending", "vorgemerkt")
 _MONEY = ("amount", "withdrawal", "deposit")
-_DESCRIBING = ("counterparty", "payee", "payer", "memo", "account", "reference", "balance")
+
+
+class _Row(NamedTuple):
+    owner: str
+    date: str
+    time: str
+    type: str
+    status: str
+    cancelled: str
+    currency: str
+    amount: str
+    withdrawal: str
+    deposit: str
+    fee: str
+    refunded: str
+    foreign: str
+    counterparty: str
+    payee: str
+    payer: str
+    memo: str
+    account: str
+    reference: str
+    balance: str
+
+
+class _Move(NamedTuple):
+    # Empty if the row's status says that it did not happen.
+    direction: str
+    amount: Amount
+    # The field that it was read from.
+    field: str = "amount"
 
 
 def read_transactions(path: Path, options: ReadOptions, report: Report) -> Iterator[OwnedTransaction]:
     owner = given_owner(options)
     required = [group for group in TRANSACTIONS.required if not (owner and "owner" in group)]
     records = Records(path, options, report, replace(TRANSACTIONS, required=required))
-    reader = _Reader(records, owner)
-    for line, cells in records.rows(
-        "owner", "date", "time", "type", "status", "currency", *_MONEY, *_DESCRIBING
-    ):
+    ledger = Ledger(records)
+    reader = _Reader(records, owner, ledger)
+    for line, cells in records.rows(*_Row._fields):
         try:
-            yield from reader.transactions(line, cells)
+            yield from reader.transactions(line, _Row._make(cells))
         except (BadRow, Undecided) as error:
             records.refuse(line, error)
+    ledger.close()
 
 
 class _Reader:
-    def __init__(self, records: Records, owner: str) -> None:
-        self._records, self._given_owner = records, owner
+    def __init__(self, records: Records, owner: str, ledger: Ledger) -> None:
+        self._records, self._given_owner, self._ledger = records, owner, ledger
         korean = any(re.search("[가-힣]", records.name(field)) for field in _MONEY)
-        self._money = Money(records, _MONEY, ("balance",), domestic=korean)
+        self._money = Money(records, _MONEY, ("balance", "fee", "refunded"), domestic=korean)
+        self._abroad = Money(records, ("foreign",), domestic=False)
+        self._fees = Fees(records, self._money.amounts)
         self._directions = Directions(records)
         self._owners = Memo(partial(identifier, field="the owner"))
         self._booked = Memo(self._directions.is_booked)
@@ -113,62 +91,67 @@ class _Reader:
         for unused in ("amount", "type") if self._two_sided else (IN, OUT):
             records.report.columns.pop(unused, None)
 
-    def transactions(self, line: int, cells: tuple[str, ...]) -> list[OwnedTransaction]:
-        owner_cell, day, clock, words, status, currency = cells[:6]
+    def transactions(self, line: int, row: _Row) -> list[OwnedTransaction]:
         records = self._records
-        if not (owner := self._owner(owner_cell)):
+        if not (owner := self._owner(row.owner)):
             records.report.without_owner += 1
             return []
-        if day.lower() in _NO_DATE_YET:
-            records.report.skip(line, "it is not booked yet, so no money moved")
+        status = status_of(row.status, row.cancelled)
+        idle = self._why_idle(row, status)
+        moves = [] if idle else self._moves(row, status)
+        if idle or not moves or not moves[0].direction:
+            idle = idle or (f"its status is {shown(status)}" if moves else "")
+            records.report.skip(line, f"{idle}, so no money moved" if idle else self._why_no_amount(row))
             return []
-        if self._states_balance(cells):
-            records.report.skip(line, "it states a balance, so no money moved")
-            return []
-        moves = (
-            self._sides(cells[7], cells[8], words, status)
-            if self._two_sided
-            else self._single(cells[6], words, status)
-        )
-        if words == "Memo":
-            records.report.skip(line, "it is only a memo, so no money moved")
-            return []
-        if not self._booked[status] or not all(direction for direction, _ in moves):
-            records.report.skip(line, f"its status is {shown(status)}, so no money moved")
-            return []
-        if not moves and self._missing_side:
-            side = self._missing_side
+        if not (moment := records.dates.at(row.date, row.time)):
+            raise BadRow("it has no date")
+        balance = self._money.amounts.read[row.balance] if not plain(row.reference) else None
+        found, net = [], Decimal(0)
+        for direction, amount, field in moves:
+            owned = OwnedTransaction(owner=owner)
+            made = owned.transaction
+            made.occurred_at, made.type = moment, direction
+            made.amount = decimal_text(size := amount.value.copy_abs())
+            money = self._abroad if field == "foreign" else self._money
+            made.currency = money.currency[row.currency, amount.currency]
+            made.counterparty, made.memo, made.account, made.reference = self._about(direction, row, balance)
+            if field in ("fee", "refunded"):
+                made.memo = records.name(field)[:4000]
+            net += size if direction == IN else -size
+            found.append(owned)
+        if row.balance and (left := self._money.amounts.value(row.balance)) is not None:
+            guessed = not self._two_sided and self._directions.is_guess[row.type]
+            self._ledger.follow(line, (owner, row.account, row.currency), net, left, guessed=guessed)
+        return found
+
+    def _why_idle(self, row: _Row, status: str) -> str:
+        if row.date.lower() in _NO_DATE_YET:
+            return "it is not booked yet"
+        if self._states_balance(row):
+            return "it states a balance"
+        if row.type == "Memo":
+            return "it is only a memo"
+        return "" if self._booked[status] else f"its status is {shown(status)}"
+
+    def _why_no_amount(self, row: _Row) -> str:
+        if side := self._missing_side:
             raise Undecided(
                 f"the row has no amount, and no column was read as the {side}; "
                 f"name it with --map {side}=COLUMN, or give --map {side}= if there is none"
             )
-        if not moves:
-            # Such a row changes no total, so even a bad date in it does not stop the load.
-            try:
-                records.dates.at(day, clock)
-                records.report.skip(line, "it moves no money")
-            except BadRow as error:
-                records.report.skip(line, f"{error}, and the row moves no money")
-            return []
-        if not (moment := records.dates.at(day, clock)):
-            raise BadRow("it has no date")
-        found = []
-        for direction, amount in moves:
-            owned = OwnedTransaction(owner=owner)
-            made = owned.transaction
-            made.occurred_at, made.type = moment, direction
-            made.amount = decimal_text(amount.value.copy_abs())
-            made.currency = self._money.currency[currency, amount.currency]
-            made.counterparty, made.memo, made.account, made.reference = self._about(direction, cells[9:])
-            found.append(owned)
-        return found
+        # Such a row changes no total, so even a bad date in it does not stop the load.
+        try:
+            self._records.dates.at(row.date, row.time)
+        except BadRow as error:
+            return f"{error}, and the row moves no money"
+        return "it moves no money"
 
-    def _states_balance(self, cells: tuple[str, ...]) -> bool:
+    def _states_balance(self, row: _Row) -> bool:
         """A sender can write anything in a memo, but then the balance is another number than the amount."""
-        *texts, _, _, balance = cells[9:]
-        if not any(map(_BALANCE_ROW.fullmatch, texts)):
+        if not any(map(_BALANCE_ROW.fullmatch, (row.counterparty, row.payee, row.payer, row.memo))):
             return False
-        return not balance or all(plain(cell) in ("", "0", balance) for cell in cells[6:9])
+        amounts = (row.amount, row.withdrawal, row.deposit)
+        return not row.balance or all(plain(cell) in ("", "0", row.balance) for cell in amounts)
 
     def _owner(self, cell: str) -> str:
         owner = self._owners[cell]
@@ -179,47 +162,63 @@ class _Reader:
             )
         return owner or self._given_owner
 
-    def _single(self, cell: str, words: str, status: str) -> list[tuple[str, Amount]]:
-        amount = self._money.amounts.read[cell]
-        if amount is None:
-            raise BadRow("it has no amount")
-        return [(self._directions.of[words, status, amount.value < 0], amount)] if amount.value else []
-
-    def _sides(self, out_cell: str, in_cell: str, words: str, status: str) -> list[tuple[str, Amount]]:
-        out, into = self._money.amounts.read[out_cell], self._money.amounts.read[in_cell]
-        moves = []
-        if out and out.value:
-            spent = out.value > 0 or self._directions.writes_withdrawals_negative
-            if IN not in self._records and self._directions.is_reversal(words, status):
-                spent = False
-            moves.append((OUT if spent else IN, out))
-        if into and into.value:
-            moves.append((IN if into.value > 0 else OUT, into))
+    def _moves(self, row: _Row, status: str) -> list[_Move]:
+        # A purchase with a refunded amount beside it did happen, whatever its status has become.
+        refunded = self._money.amounts.read[row.refunded] if row.refunded and rough(row.refunded) else None
+        status = "" if refunded else status
+        moves = self._sides(row, status) if self._two_sided else self._single(row, status)
+        if refunded and not moves:
+            moves.append(_Move(IN, refunded, "refunded"))
+        elif refunded and not self._is_refund(row, moves[0]):
+            moves.append(_Move(OUT if moves[0].direction == IN else IN, refunded, "refunded"))
+        if row.fee and (fee := self._fees.charged(row.fee)):
+            sign = moves[0].amount.currency if moves else ""
+            moves.append(_Move(OUT if fee > 0 else IN, Amount(fee, sign), "fee"))
         return moves
 
-    def _about(self, direction: str, cells: tuple[str, ...]) -> tuple[str, str, str, str]:
-        counterparty, payee, payer, memo, account, reference, balance = cells
-        records = self._records
+    def _is_refund(self, row: _Row, move: _Move) -> bool:
+        return (move.direction == IN and move.amount.value < 0) or self._directions.is_reversal(row.type, "")
+
+    def _single(self, row: _Row, status: str) -> list[_Move]:
+        field, amount = "amount", self._money.amounts.read[row.amount]
+        if not (amount and amount.value) and rough(row.foreign):
+            field, amount = "foreign", self._abroad.amounts.read[row.foreign]
+        if amount is None:
+            raise BadRow("it has no amount")
+        if not amount.value:
+            return []
+        direction = self._directions.of(row.type, status, amount.value < 0, (row.counterparty, row.reference))
+        return [_Move(direction, amount, field)]
+
+    def _sides(self, row: _Row, status: str) -> list[_Move]:
+        out, into = self._money.amounts.read[row.withdrawal], self._money.amounts.read[row.deposit]
+        moves = []
+        if out and out.value:
+            spent = out.value > 0 or self._directions.is_written_negative[OUT]
+            if IN not in self._records and self._directions.is_reversal(row.type, status):
+                spent = False
+            moves.append(_Move(OUT if spent else IN, out))
+        if into and into.value:
+            received = into.value > 0 or self._directions.is_written_negative[IN]
+            moves.append(_Move(IN if received else OUT, into))
+        return moves
+
+    def _about(self, direction: str, row: _Row, balance: Amount | None) -> tuple[str, str, str, str]:
+        records, memo = self._records, row.memo
         if "payee" in records and "payer" in records:
-            party = payee if direction == OUT else payer  # The other one is the owner.
+            party = row.payee if direction == OUT else row.payer  # The other one is the owner.
         else:
-            party = payee or payer
-        party = party.strip() or counterparty
+            party = row.payee or row.payer
+        party = party.strip() or row.counterparty
         if not ("counterparty" in records or "payee" in records or "payer" in records) and len(memo) <= 1000:
             party, memo = memo, ""
-        elif party is not counterparty and not memo:
-            memo = counterparty
-        reference = plain(reference).removesuffix(".0")
-        if not reference and balance:
-            reference = self._balance(balance)
+        elif party is not row.counterparty and not memo:
+            memo = row.counterparty
+        # A balance in one spelling, so that the same statement saved another way is still the same.
+        reference = decimal_text(balance.value.normalize(EXACT)) if balance else plain(row.reference)
         return (
             text(party, "the counterparty", 1000),
             text(memo, "the memo", 4000),
-            text(records.options.account or plain(account), "the account", 128),
-            text(reference, "the reference", 256),
+            text(records.options.account or plain(row.account), "the account", 128),
+            text(reference.removesuffix(".0"), "the reference", 256),
         )
-
-    def _balance(self, cell: str) -> str:
-        """In one spelling, so that the same statement saved another way is still the same."""
-        balance = self._money.amounts.read[cell]
-        return decimal_text(balance.value.normalize(EXACT)) if balance else ""
