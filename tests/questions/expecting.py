@@ -119,11 +119,14 @@ class Rows:
         mean = (self.sum / (over or len(self.rows))).quantize(Decimal(unit), ROUND_HALF_UP)
         return Expected((mean,), count=len(self.rows))
 
-    def first(self, order, n=1, skip=0):
-        """The first rows in an order, and not the one after them."""
+    def take(self, order, n=None):
         by = {"largest": "amount", "smallest": "amount", "newest": "at", "oldest": "at"}[order]
         ranked = sorted(self.rows, key=lambda row: getattr(row, by), reverse=order in ("largest", "newest"))
-        marks = [getattr(row, "number", f"{row.at:%Y-%m-%d %H:%M}") for row in ranked]
+        return Rows(ranked[:n])
+
+    def first(self, order, n=1, skip=0):
+        """The first rows in an order, and not the one after them."""
+        marks = [getattr(row, "number", f"{row.at:%Y-%m-%d %H:%M}") for row in self.take(order).rows]
         return Expected(tuple(marks[skip : skip + n]), tuple(marks[skip + n : skip + n + 1]), len(self.rows))
 
     def items(self, name, of="amount"):

@@ -2,12 +2,16 @@
 
 import pytest
 
-from tests.questions import english, korean
+from tests.questions import english, korean, nested
 
 CASES = [
     pytest.param(language, person, turns, expected, id=f"{person}: {turns}")
-    for language, module in (("en", english), ("ko", korean))
-    for person, questions in module.QUESTIONS.items()
+    for language, tables in (
+        ("en", (english.QUESTIONS, nested.ENGLISH)),
+        ("ko", (korean.QUESTIONS, nested.KOREAN)),
+    )
+    for table in tables
+    for person, questions in table.items()
     for turns, expected in questions.items()
 ]
 

@@ -143,6 +143,14 @@ async def test_the_largest_of_the_latest(turns):
     assert [order.order_id for order in orders if order.order_id in answer.text] == ["N70"]
 
 
+async def test_orders_without_dates_are_not_said_to_lie_outside_a_period_or_to_be_the_latest():
+    undated = {"orders": [Order(order_id="N1", status="paid", currency="USD")]}
+    answer, _ = await ask("How many orders last month?", list_orders=undated)
+    assert answer.not_applied == ["last month"]
+    answer, _ = await ask("my latest order", list_orders=undated | {"matched_count": 1})
+    assert answer.not_applied == ["latest"]
+
+
 async def test_a_pen_is_no_pencil():
     def bought(*names):
         return {

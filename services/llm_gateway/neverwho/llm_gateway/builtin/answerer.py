@@ -36,6 +36,8 @@ class BuiltinAnswerer:
             for topic in part.topics:
                 try:
                     answers.append(await _answer(topic, part, question, calls))
+                except Unanswerable as why:
+                    answers.append(declined(why.parts, question.language, why.key))
                 except OutOfCalls:
                     answers.append(declined([part.reading.text], question.language, "too_much"))
         return joined(answers)
@@ -76,7 +78,12 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         case "documents" if "events" in part.topics:
             return await rules_for(types_of(reading)[0], reading, language, calls)
         case "documents":
-            return await answer_documents(reading, language, calls)
+            found = await answer_documents(reading, language, calls)
+            if found.matched_count or len(reading.names) != 1 or reading.has("policy", "general", "outline"):
+                return found
+            # The one word that no document has may be a shop or a product.
+            bought = await answer_money(reading, question, calls) if reading.has("me", "past") else found
+            return bought if bought.matched_count else found
     try:
         answer = await _from_records(replace(part, reading=reading), topic, question, calls)
     except Unanswerable as why:

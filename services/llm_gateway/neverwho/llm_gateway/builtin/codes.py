@@ -56,7 +56,7 @@ _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|
 
 _KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
 _STEP_BACK = re.compile(
-    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next one"
+    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next(?: one)?"
     r"|previous one)(?=\W*$)"
     r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은]|주문))|그 ?다음(?! ?[달주날해])"
 )
@@ -75,6 +75,7 @@ _COUNTS = {
 } | {"twenty": "20", "fifteen": "15"}  # fmt: skip
 _NTH = re.compile(
     r"\b(second|third|fourth|fifth)(?:[ -]to)?(?![a-z])|\b(\d\d?)(?:nd|rd|th)\b|(두|세|네|다섯|\d\d?) ?번 ?째"
+    r"|(?<![\d~-])(?<!상위 )([2-9]) ?[등위](?!까지)"
 )
 _LAST_BUT_ONE = re.compile(
     r"(?:right |just )?before (?:my|the) (?:last|latest|most recent)(?: one)?|penultimate|last but one"
@@ -157,5 +158,5 @@ def ordinals(text: str) -> Iterator[Token]:
         yield Token(*match.span(match.lastindex or 0), {"nth": "2", "sort": "newest"})
         return
     for match in _NTH.finditer(text):
-        word = match[1] or match[2] or match[3]
+        word = match[match.lastindex or 0]
         yield Token(*match.span(), {"nth": _COUNTS.get(word, word)})

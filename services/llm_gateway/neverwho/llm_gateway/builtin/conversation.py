@@ -160,9 +160,8 @@ def _follow(before: Plan, alone: Plan) -> Plan:
             return Plan(replace(new, text=f"{old.text} {new.text}", phrase=None), ["documents"])
         return alone
     # A fresh question with no subject that is known here: "How many days of leave do we get?"
-    if new.has("policy", "general") or (
-        new.names and not marked and new.has("which", "measure", "when", "who", "where")
-    ):
+    asks_of_a_name = new.names and not marked and new.has("which", "measure", "when", "who", "where")
+    if new.has("policy", "general") or (asks_of_a_name and alone.topics != before.topics):
         return alone
     if "order" in before.topics:
         if re.fullmatch(

@@ -20,6 +20,7 @@ from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 _GROUPS = ("host", "source_address", "login_name", "day", "month", "event_type")
 _PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
 _OF_ANY_EVENT = {"security", "보안", "target", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
+_ATTACKS = re.compile("attack(?:s|ing)|hammering|forcing|공격(?:하|했|한)")
 _END = re.compile(r"(?P<first>\b(?:start|beg[aiu]n)|시작|언제부터)|\b(?:stop|end)|멈[췄춘]|끝[났난]")
 _MOST_SLICES = 4
 # Calls, of which a word's look-up takes two.
@@ -201,6 +202,7 @@ async def _holding(name: Name, fields: Sequence[str], calls: Calls) -> str:
 
 def grouping(reading: Reading) -> str:
     asked = [*reading.all("group"), *reading.all("dimension")]
+    asked += ["source_address"] if reading.has("who") and _ATTACKS.search(reading.text) else []
     asked += (
         ["login_name"]
         if reading.has("account", "who") and not any(n.role == "account" for n in reading.names)

@@ -10,6 +10,8 @@ from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.wording import say, term
 from neverwho.v1.retrieval_pb2 import EventGroup, QueryEventsResponse
 
+_DISTINCT = {"distinct", "different", "unique"}
+
 
 def _months_of(days: Sequence[EventGroup]) -> list[EventGroup]:
     months: Counter[str] = Counter()
@@ -82,7 +84,7 @@ def compose(reading: Reading, result: Result, asked_by: str, language: Language)
         )
     elif (
         asked_by
-        and not reading.has("group")
+        and (not reading.has("group") or _DISTINCT & set(reading.words_for("each")))
         and "count" in reading.all("measure")
         and not reading.has("times")
     ):

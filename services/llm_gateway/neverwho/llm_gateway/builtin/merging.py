@@ -4,11 +4,16 @@ import re
 from dataclasses import replace
 from datetime import datetime, time
 
+from neverwho.llm_gateway.builtin.money_plan import direction_of
 from neverwho.llm_gateway.builtin.naming import Name
-from neverwho.llm_gateway.builtin.reading import MONEY, Reading
+from neverwho.llm_gateway.builtin.reading import LOGS, MONEY, Reading
 from neverwho.llm_gateway.periods import Period, resolve
 
-_OPENS_AS_FOLLOW_UP = re.compile(r"(?:and|but|ok|okay|so)\b|그리고", re.IGNORECASE)
+_OPENS_AS_FOLLOW_UP = re.compile(
+    r"(?:and|but|ok|okay|so|no,|which (?:ones|had|were|contain\w*|include\w*)|any (?:from|at|with))(?!\w)"
+    r"|그리고|아니,? ",
+    re.IGNORECASE,
+)
 # Saying anything of one of these kinds replaces all that was said of that kind.
 _MONEY = (*MONEY, "balance")
 _OUTCOME = ("event", "outcome", "attempt")
@@ -17,6 +22,10 @@ ASKING = (
     "which", "dimension", "group", "each", "plural", "state", "trend", "single", "sum", "recently", "price",
 )  # fmt: skip
 ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who", "trend")
+_AS_WELL = re.compile(
+    r"\b(?:too|as well|also|plus)\b|[도] ?(?:합|더하|포함|같이)|까지 (?:합|더하)", re.IGNORECASE
+)
+_FROM_THAT_PERIOD = re.compile("next|after|same|다음|같은|동월")
 _UNITS = {1: "day", 7: "week", 365: "year", 366: "year"}
 _NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
 
@@ -40,27 +49,54 @@ def merge(old: Reading, new: Reading) -> Reading:
     if says_no_more(new) and not is_marked(new):
         # The same question again is less the shop: "how much did I spend in total?"
         kept = Reading("") if new.all("measure") == old.all("measure") else replace(kept, statuses=[])
+    if _widens(new):
+        kept = Reading("", excluded_names=old.names if new.has("rest") else [])
+        kept.excluded_statuses = old.statuses if new.has("rest") else []
     # "the cheapest item in it"
     within = new.has("back") and new.has("dimension") and new.has("sort", "rank")
     lost = old.words_for("sort") if within and not old.has("plural", "several", "dimension", "rank") else []
+    if new.has("rest") and _widens(new) and (old.bounds or bool(old.names) == bool(old.statuses)):
+        lost += new.words_for("rest")
     changed = new.periods or new.names or new.has("step_back") or new_subject
     merged = Reading(
         replaced=old if changed and not new.has("compare") else None,
         text=f"{old.text} {new.text}",
         said=_said(old, new, new_subject=new_subject),
         periods=_periods(old, new),
-        names=new.names or [n for n in kept.names if n.text not in {n.text for n in new.excluded_names}],
+        names=_names(kept, new),
         excluded_names=[] if new.names else [*kept.excluded_names, *new.excluded_names],
         statuses=new.statuses or [status for status in kept.statuses if status not in new.excluded_statuses],
         excluded_statuses=[s for s in kept.excluded_statuses if s not in new.statuses]
         + new.excluded_statuses,
-        bounds=new.bounds or old.bounds,
+        bounds=new.bounds or ({} if _widens(new) else old.bounds),
         words=old.words | new.words,
         not_applied=[*old.not_applied, *new.not_applied, *lost],
     )
     if new.has("step_back"):
         return _stepped_back(merged, old, new)
     return _compared(merged, old, new) if new.has("compare") else merged
+
+
+def _widens(new: Reading) -> bool:
+    """As in "and all stores?" and 나머지는?, but not "list all of them"."""
+    own = new.names or new.periods or new.statuses or new.bounds or new.excluded_names
+    return new.has("rest", "whole") and not (own or new.has("listing", "measure", "past", "sort", "rank"))
+
+
+def _names(old: Reading, new: Reading) -> list[Name]:
+    if not new.names:
+        return [name for name in old.names if name.text not in {n.text for n in new.excluded_names}]
+    if _AS_WELL.search(new.text):
+        return _beside(old.names, new.names)
+    # "On web-01?" does not replace "for root", nor a shop an account.
+    kinds = {_kind(name, old) for name in new.names}
+    return [*(name for name in old.names if _kind(name, old) not in kinds), *new.names]
+
+
+def _kind(name: Name, reading: Reading) -> str:
+    if reading.has(*LOGS):
+        return "host" if name.role in ("host", "on") or re.search(r"\d", name.text) else ""
+    return "account" if name.role == "account" else ""
 
 
 def _said(old: Reading, new: Reading, *, new_subject: bool) -> dict[str, list[str]]:
@@ -86,15 +122,17 @@ def _said(old: Reading, new: Reading, *, new_subject: bool) -> dict[str, list[st
 
 
 def _periods(old: Reading, new: Reading) -> list[Period]:
+    words = " ".join(new.words_for("period")).lower()
+    if len(old.periods) == 1 and (first := old.periods[0].first) and _FROM_THAT_PERIOD.search(words):
+        moved = resolve(words, datetime.combine(first, time()))  # 그 다음 달 is the one after that one.
+        return [moved] if moved else new.periods
     if new.periods or new.has("ever"):
         return new.periods
+    if new.has("compare"):
+        return old.periods
     # One month has no rivals.
-    unrivalled = "month" in new.all("dimension") and len(old.periods) == 1 and 0 < _days(old.periods[0]) <= 31
+    unrivalled = "month" in new.all("dimension") and len(old.periods) == 1 and 0 < old.periods[0].days <= 31
     return [] if unrivalled else old.periods
-
-
-def _days(period: Period) -> int:
-    return (period.last - period.first).days + 1 if period.first and period.last else 0
 
 
 def _stepped_back(merged: Reading, old: Reading, new: Reading) -> Reading:
@@ -105,7 +143,7 @@ def _stepped_back(merged: Reading, old: Reading, new: Reading) -> Reading:
     if not old.periods or not (first := (period := old.periods[0]).first):
         return merged
     if unit == "row":
-        unit = "month" if period.is_a_month else _UNITS.get(_days(period), "")
+        unit = "month" if period.is_a_month else _UNITS.get(period.days, "")
     if not (earlier := resolve(f"1 {unit} ago", datetime.combine(first, time()))):
         return merged
     return replace(merged, periods=[period, earlier] if new.has("compare") else [earlier]).without(
@@ -125,8 +163,8 @@ def _compared(merged: Reading, old: Reading, new: Reading) -> Reading:
         merged = replace(merged, periods=[*other.periods, *merged.periods])
     if other.names != merged.names:
         merged = replace(merged, names=_beside(other.names, merged.names))
-    both_ways = {*other.all("type"), *old.all("type")} == {"deposit", "withdrawal"}
-    return merged.saying(compare=[], type=["both"]) if both_ways else merged
+    both_ways = {direction_of(other), direction_of(old)} == {"deposit", "withdrawal"}
+    return merged.saying(compare=[], spend=[], type=["both"], measure=["total"]) if both_ways else merged
 
 
 def _beside(some: list[Name], others: list[Name]) -> list[Name]:

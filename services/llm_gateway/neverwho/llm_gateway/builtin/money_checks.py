@@ -74,6 +74,8 @@ def as_meant(reading: Reading) -> Reading:
         return reading.saying(single=[""])
     if reading.has("which") and not reading.has("dimension", "sort") and _ON_WHAT.search(reading.text):
         return reading.saying(dimension=["counterparty"], group=["counterparty"])
+    if reading.has("compare") and len(reading.names) < 2 and _spans_months(reading):
+        return reading.saying(compare=[], group=["month"], dimension=["month"])
     of_groups = reading.one("dimension") in ("month", "counterparty") and not reading.has("group", "sort")
     if len(reading.bounds) == 1 and of_groups and _GROUP_AGAINST_AMOUNT.search(reading.text):
         return replace(reading, bounds={}).saying(having=[*reading.bounds, *reading.bounds.values()])
@@ -81,6 +83,12 @@ def as_meant(reading: Reading) -> Reading:
     if len(reading.bounds) == 1 and not asks_otherwise and _TOTAL_AGAINST_AMOUNT.search(reading.text):
         return replace(reading, bounds={}).saying(measure=["total"], against=list(reading.bounds.values()))
     return reading
+
+
+def _spans_months(reading: Reading) -> bool:
+    """As in "compare my spending over the last 3 months"."""
+    plain = len(reading.periods) == 1 and not reading.has("and", "dimension", "rank", "sort")
+    return plain and reading.periods[0].days > 31 and len(reading.all("type")) < 2
 
 
 def asks_for_a_product(reading: Reading) -> bool:
@@ -181,6 +189,8 @@ def _stray_tags(
     sized = reading.has("rank") or len(by_time) < len(reading.all("sort"))
     if by_time and sized and not reading.has("and", "several"):
         yield "sort"  # "the cheapest item in my last order"
+    if reading.has("group") and shape.by == "month" and any(period.days == 1 for period in reading.periods):
+        yield "period"  # "the 1st of each month"
     if not reading.statuses and "both" not in reading.all("type"):
         yield "remaining"  # "what is left of my salary"
     if shape.form == "rows" and len(slices) < 2 and len(reading.all("type")) < 2:

@@ -155,8 +155,11 @@ async def misspelt(names: Sequence[Name], sources: Sequence[Source], calls: Call
         reply = (await calls.make(f"summarize_{source}", {"group_by": by})).reply
         assert isinstance(reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
         keys = [group.key[:200].lower() for group in reply.groups]
-        known = {normalize("NFD", word) for key in keys for word in (key, *re.findall(r"\w+", key))}
-        if len(close := get_close_matches(typed, sorted(known), 2, 0.84 if typed.isascii() else 0.8)) == 1:
+        pieces = (re.findall(r"\w+", key) + re.findall(r"^\w+ \w+", key) for key in keys)
+        known = {normalize("NFD", word) for word in (*keys, *(word for some in pieces for word in some))}
+        close = [word for word in known if word.replace(" ", "") == typed]  # "wholefoods"
+        close = close or get_close_matches(typed, sorted(known), 2, 0.84 if typed.isascii() else 0.8)
+        if len(close) == 1:
             return replace(names[0], found_as=[normalize("NFC", close[0])])
     return None
 

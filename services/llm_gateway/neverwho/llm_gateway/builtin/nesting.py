@@ -26,7 +26,7 @@ _IS_IT = re.compile(
     r"^(?:is|was) (?!there|it )|(?:이?야|이?였어요?|이었어요?|[예에]요|인가요?|맞[아지나죠]요?)\?$",
     re.IGNORECASE,
 )
-_NO_GUESS = ("which", "when", "where", "who", "measure", "count", "several", "plural", "compare", "state")
+_NO_GUESS = ("measure", "count", "several", "plural", "compare", "state")
 _AMONG_KO = re.compile(r" ?(?:중(?:에서|에)?|가운데|[건개]에서)(?![가-힣])|(?<=[건개]) ?중(?:에서|에)?")
 _SINCE_A_ROW = re.compile(
     r"\bsince (?P<en>(?:my|the) (?:last|latest|most recent|first) [^,?]+|i (?:\w+ )?last [^,?]+)"
@@ -87,6 +87,8 @@ def without_guess(reading: Reading) -> str:
     """In "was my biggest payment at Amazon?" Amazon is a guess at the answer, and must not narrow it."""
     text, tokens = reading.text, reading.tokens
     if not reading.has("sort", "rank") or reading.has(*_NO_GUESS) or not _IS_IT.search(text):
+        return ""
+    if not _YES_NO.match(text) and reading.has("which", "when", "where", "who"):
         return ""
     top = next(index for index, token in enumerate(tokens) if _ranks(token))
     conditions = [index for index, token in enumerate(tokens) if token.tags.keys() & _CONDITIONS]

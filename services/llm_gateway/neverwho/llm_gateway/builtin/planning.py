@@ -94,9 +94,20 @@ def _leading_field(before: Plan) -> str | None:
 def pointed(before: Plan, new: Reading, now: datetime) -> Plan | None:
     """The plan of a follow-up about what the answer before found, as against what was asked."""
     field, rest = pointer_in(new.text)
-    if not field or new.has("policy") or (before.inner and not before.field):
+    if new.has("policy") or (before.inner and not before.field):
         return None
     old, ranked = before.reading, _leading_field(before)
+    narrows = new.names or new.periods or new.statuses or new.bounds or new.has("type", "source", "outcome")
+    asks_more = new.has("sort", "rank", "measure", "group", "plural", "step_back", "ever")
+    if (
+        ranked == ""
+        and new.has("where", "who", "when")
+        and not (narrows or asks_more)
+        and field in ("", "it")
+    ):
+        return before  # 어디서 쓴 거야? is about that row.
+    if not field:
+        return None
     named = {"counterparty": old.names, "source_address": old.all("address")}.get(field)
     if ranked is None or named:
         return None

@@ -150,7 +150,8 @@ def _with_profile(reading: Reading) -> list[Topic]:
             and not reading.has("policy", "general")
         ):
             return ["profile"]
-        own = reading.has("me") and {"points", "grade"} & set(reading.all("profile"))
+        counted = "count" in reading.all("measure") and not reading.has("policy", "general")
+        own = (reading.has("me") or counted) and {"points", "grade"} & set(reading.all("profile"))
         return ["profile", "documents"] if own else ["documents"]
     if reading.has("source") or (reading.has("spend") and reading.has("and")):
         return ["profile", "money"] if reading.has("and", "me", "past", "sort") else ["documents"]
@@ -216,7 +217,7 @@ def _about_money(reading: Reading) -> bool:
     if reading.names:
         paid = any(name.role in ("at", "to") for name in reading.names) and personal
         return (few or paid) and (
-            total or reading.has("period") or (personal and reading.has(*_SELECTS, "when"))
+            total or reading.has("period") or (personal and reading.has(*_SELECTS, "when", "ever"))
         )
     if reading.has("sort") and (reading.has("count", "sum", "me") or "month" in reading.all("dimension")):
         return True

@@ -156,7 +156,9 @@ def _status(here: _Place) -> Tags | None:
 
 def _count(here: _Place) -> Tags | None:
     token = here.at(0)
-    if re.match(r" ?(?:회|번|차례|자리?|times|char)", here.text[token.end : token.end + 6]):
+    if here.at(-1).tags.get("sort") not in ("newest", "oldest") and re.match(
+        r" ?(?:회|번|차례|자리?|times|char)", here.text[token.end : token.end + 6]
+    ):
         return {"times": "amount_min", "value": token.tags["count"]}
     # "orders with 3 items"
     of_items = here.at(1).tags.get("noun") == "product" and not here.anywhere & {"rank", "sort"}
@@ -255,6 +257,18 @@ def _person(here: _Place) -> Tags | None:
     return {"who": ""} if asks else None
 
 
+def _income(here: _Place) -> Tags | None:
+    """As in "how much did I get in May?" and "how much do I make?"."""
+    other = here.anywhere & {"spend", "type", "source", "status", "name", "profile"}
+    asks = here.words(-1) == "i" and "measure=total" in here.anywhere and not other
+    return {"type": "deposit"} if asks and here.words() in ("get", "get in", "make") else None
+
+
+def _same(here: _Place) -> Tags | None:
+    """No tool joins one result to another, as "from the same addresses" would."""
+    return {"unsupported": ""} if {"noun", "plural"} <= here.at(1).tags.keys() else None
+
+
 def _in_all(here: _Place) -> Tags | None:
     """As in 총 지출액."""
     summed = here.at(1).tags.keys() & {"spend", "type", "sum"} and "measure" not in here.anywhere
@@ -298,7 +312,9 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("not", _not),
     ("habitual", _habitual),
     ("filler", _filler),
+    ("back", _same),
     ("filler", _in_all),
+    *((tag, _income) for tag in ("filler", "login")),
     ("filler", _person),
     ("rank", _much),
     ("state", _state),

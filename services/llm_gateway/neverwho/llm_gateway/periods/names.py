@@ -195,6 +195,8 @@ _RULES: list[tuple[str, Rule]] = [
         rf"최근 ?\d\d? ?[-~,] ?(\d\d?) ?(일|주|개월|달|년)(?: ?{_DURING})?",
         lambda m, now: rolling(int(m[1]), m[2], now),
     ),
+    (r"the (day|week|month|year) after(?: that)?(?=\W*$)", lambda m, now: stepped(m[1], 1, now)),
+    (r"다음 ?날", lambda m, now: stepped("day", 1, now)),
     (r"전월", lambda m, now: stepped("month", -1, now)),
     (r"(?:the )?(week|month|year) before last", lambda m, now: stepped(m[1], -2, now)),
     (r"(?:the )?(week|month|year) after (?:the )?next", lambda m, now: stepped(m[1], 2, now)),

@@ -23,6 +23,11 @@ class Period:
         return cls(since.date() if since else None, last, since, before)
 
     @property
+    def days(self) -> int:
+        """0 if an end is open."""
+        return (self.last - self.first).days + 1 if self.first and self.last else 0
+
+    @property
     def is_a_month(self) -> bool:
         first = self.first
         return first is not None and first.day == 1 and self.last == add_months(first, 1) - DAY

@@ -140,7 +140,7 @@ WORDS = {
     "of": "of",
     "unsupported": "median percent percentage % ratio share proportion weekly yearly annually quarterly"
         " hourly hour weekday weekdays weekends (by|per|each|every|which|what|a)_(week|year|quarter|hour)"
-        " category categories country countries forecast predict"
+        " on_track category categories country countries forecast predict"
         " (mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays) mornings evenings nights"
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
         " unusual abroad overseas online offline convert converted"
@@ -205,6 +205,10 @@ WORDS = {
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
+    "whole": "all everything everywhere",
+    "rest": "else other others the_rest",
+    "measure=count noun=product plural": "how_many_things",
+    "sort=newest when": "how_(long|many_days)_(since|has_it_been_since)",
     "filler remaining": "left remaining remains",
     "any": "any",
     "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
@@ -251,7 +255,8 @@ WORDS = {
         " respective corresponding associated regarding concerning re related_to linked tied belonging"
         " matching match throughout along amongst upon onto back far past existing ending wise cumulative"
         " aggregate aggregated gross sum_up added up_until_now good great cool nice awesome perfect alright"
-        " anyway btw fyi asap lol wait oops say says said means other else down break he she among a an the"
+        " anyway btw fyi asap lol wait oops say says said means other else down break he she him her"
+        " others the_rest everywhere among a an the"
         " is are am be being do does done doing has have having will would could can you your u me we us"
         " our there's here this its it's that's in into with within during over across about around up out"
         " off so please pls plz kindly tell let know want wanted wanna like need get got gotten give go"
