@@ -39,7 +39,7 @@ async def answer_among(
     inner: Reading, outer: Reading, topic: str, language: Language, calls: Calls
 ) -> Answer:
     sorts = [sort for sort in inner.all("sort") if not (inner.has("recently") and sort == "newest")]
-    sort = (sorts or inner.all("sort") or [_BY_RANK[inner.one("rank")]])[0]
+    sort = (sorts or inner.all("sort") or [_BY_RANK.get(inner.one("rank"), "newest")])[0]
     count = int(inner.one("count"))
     clash = any(
         getattr(inner, kind) and getattr(outer, kind) for kind in ("periods", "statuses", "excluded_names")

@@ -96,7 +96,8 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
             return (
                 joined([answer, found]) if reading.has("my", "sort") and not reading.has("policy") else found
             )
-        if not (names_records(reading) or reading.periods):
+        only_names = set(answer.not_applied) <= {name.text for name in reading.names}
+        if only_names and not (names_records(reading) or reading.periods):
             return found
     asides = [] if unanswered or "documents" in part.topics else reading.asides
     return joined([qualified(answer, asides, language, "background"), *notes])

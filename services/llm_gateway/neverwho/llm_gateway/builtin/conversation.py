@@ -92,6 +92,8 @@ def _after(before: Plan | None, alone: Plan, now: datetime) -> Plan:
         return followed
     if new.periods and before.field in ("day", "month", "since"):
         return followed
+    if new.periods and new.has(*ASKS_ANEW) and not before.field:
+        return _follow(before.inner, alone)
     if new.periods or (new.has("count") and not before.field):  # "And last month?" asks it all again.
         inner = replace(before.inner, reading=merge(before.inner.reading, new))
         return replace(before, inner=inner, reading=followed.reading if before.field else before.reading)

@@ -74,7 +74,11 @@ def merge(old: Reading, new: Reading) -> Reading:
     )
     if new.has("step_back"):
         return _stepped_back(merged, old, new)
-    return _compared(merged, old, new) if new.has("compare") else merged
+    return _compared(merged, old, new) if new.has("compare") or _of_both(new) else merged
+
+
+def _of_both(new: Reading) -> bool:
+    return new.has("both") and not (new.periods or new.names)
 
 
 def _widens(new: Reading) -> bool:

@@ -142,7 +142,8 @@ def _ranks_months(reading: Reading) -> bool:
 def _side_by_side(reading: Reading) -> bool:
     """Whether an "and" stands between the words for a type and for spending."""
     places = [reading.text.find(word) for word in reading.words_for("type", "spend", "source", "transfer")]
-    return any(word in reading.text[min(places) : max(places)] for word in reading.words_for("and"))
+    between = reading.text[min(places, default=0) : max(places, default=0)]
+    return any(word in between for word in reading.words_for("and"))
 
 
 def _texts(names: Sequence[Name]) -> list[str]:

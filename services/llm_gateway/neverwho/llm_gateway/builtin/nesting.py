@@ -27,6 +27,7 @@ _IS_IT = re.compile(
     re.IGNORECASE,
 )
 _NO_GUESS = ("measure", "count", "several", "plural", "compare", "state")
+_DURING = re.compile(r"\b(?:in|during|on) (?:my|the) $", re.IGNORECASE)
 _AMONG_KO = re.compile(r" ?(?:중(?:에서|에)?|가운데|[건개]에서)(?![가-힣])|(?<=[건개]) ?중(?:에서|에)?")
 _SINCE_A_ROW = re.compile(
     r"\bsince (?P<en>(?:my|the) (?:last|latest|most recent|first) [^,?]+|i (?:\w+ )?last [^,?]+)"
@@ -53,7 +54,10 @@ _POINTS = {
     "login_name": (
         r"(?:for )?(?:that|this|the same) (?:user(?:name)?|account)|(?:그|해당) ?계정(?:으로|은|의)?"
     ),
-    "it": r"(?:it|them|they|that one)(?! (?:down|up|by))|then(?=\W*$)|그거|그건|그때[는]?|걔[가는]?",
+    "it": (
+        r"(?:it|them|they|that one)(?! (?:down|up|by))|(?:then|that)(?=\W*$)|그거|그건|그게|그때[는]?"
+        r"|걔[가는]?"
+    ),
 }
 _POINTER = re.compile(
     "|".join(rf"(?<![\w-])(?P<{field}>{words})(?![a-z])" for field, words in _POINTS.items()), re.IGNORECASE
@@ -159,6 +163,9 @@ def _of_a_leader(text: str, tokens: Sequence[Token]) -> Nested | None:
         if field == "product" or any("and" in t and text[t.start] != "," for t in tokens[last:]):
             return None
         others = {"dimension", "sort", "rank", "plural"}
+        # "How often did I go there in my dearest month?" and 제일 많이 쓴 달에 몇 번 갔어?
+        placed = _DURING.search(text, 0, tokens[first].start) or text[tokens[last].start] == "에"
+        others |= {"measure"} if placed else set()
         others |= {"where", "who"} if field in ("month", "day") else {"when"}
         if any(t.tags.keys() & others and "count" not in t for t in (*tokens[:first], *tokens[last + 1 :])):
             start, end = tokens[first].start, tokens[last].end

@@ -98,7 +98,8 @@ _SOMEONE_ELSE = [
             r"|\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
             r"|\bcustomer (?:named|called)\b"
             r"|\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))"
-            r"|\b(?:all|other|another|every|each) (?:the )?(?:customer|member|client|people|person)s?\b"
+            r"|\b(?:all|other|another|every|each|previous|next|last) (?:the )?(?:customer|member|client"
+            r"|people|person)s?\b"
             r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else",
         ),
         (

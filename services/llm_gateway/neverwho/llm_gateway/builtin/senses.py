@@ -264,6 +264,15 @@ def _income(here: _Place) -> Tags | None:
     return {"type": "deposit"} if asks and here.words() in ("get", "get in", "make") else None
 
 
+def _usually(here: _Place) -> Tags | None:
+    """In "what do I usually buy?" it ranks; in "what do I usually spend?" it averages."""
+    ranks = here.anywhere & {"where", "spend=goods", "source=orders"} and here.anywhere & {"which", "where"}
+    asks = (
+        here.words() in ("usually", "normally", "typically", "보통") and "measure=total" not in here.anywhere
+    )
+    return {"rank": "most", "often": ""} if ranks and asks else None
+
+
 def _same(here: _Place) -> Tags | None:
     """No tool joins one result to another, as "from the same addresses" would."""
     return {"unsupported": ""} if {"noun", "plural"} <= here.at(1).tags.keys() else None
@@ -313,6 +322,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("habitual", _habitual),
     ("filler", _filler),
     ("back", _same),
+    ("measure", _usually),
     ("filler", _in_all),
     *((tag, _income) for tag in ("filler", "login")),
     ("filler", _person),

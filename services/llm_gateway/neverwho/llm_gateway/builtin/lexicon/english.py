@@ -205,6 +205,7 @@ WORDS = {
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
+    "both": "both together combined",
     "whole": "all everything everywhere",
     "rest": "else other others the_rest",
     "measure=count noun=product plural": "how_many_things",

@@ -38,6 +38,7 @@ _ROWS = """
     Ohouse 오늘의집 버킷플레이스
     AirPods 에어팟
     Hanaro_Mart 하나로마트
+    GS25 지에스25
     11번가 11st
     cash ATM 현금
     rent 월세 임대료
