@@ -33,6 +33,10 @@ ENGLISH = {
         "Which months did I not go to Shell?": declines("not"),
         "Which shop went up the most since last month?": declines("went up"),
         "How much is left of my salary?": declines("left"),
+        "I have $500. How much did I spend in May?": declines("$500") + out.month(5).total(),
+        "I didn't go to Starbucks in May, did I?": declines("didn't"),
+        "the last 2 Uber payments and the last 2 Shell payments": declines("2"),
+        "Where do I usually shop?": out.top("party", by="count"),
         "spending per day": declines("day"),
     },
     "shop-en": {
@@ -60,12 +64,16 @@ ENGLISH = {
         "failed logins for root >> on web-01?": failed.having(login="root", host="web-01").number(),
         "failed logins yesterday by host and by IP": says("web-01", "203.0.113.7"),
         "Which host had the biggest increase in failed logins?": declines("increase"),
+        "last login for each user": declines("last"),
+        "logins that were not successful": failed.number(),
+        "users that never failed to log in": declines("never"),
         "Which IP hit the most hosts?": declines("hosts"),
         "failed logins today >> any successful from the same IPs?": declines("same"),
     },
 }
 KOREAN = {
     "bank-ko": {
+        "5월 말고 4월 지출": won.month(4).total(),
         "가장 많이 출금된 건?": won.first("largest"),
         "최근 결제 10건 중 스타벅스는 몇 건이야?": won.take("newest", 10).at("스타벅스").number(),
         "제일 많이 쓴 달에 어디서 제일 많이 썼어?": won.month(5).top("party"),

@@ -1,4 +1,4 @@
-"""Unknown words that stand where no name does. The answer names them, and goes on without them."""
+"""Words that only set the scene. The answer names them, and goes on without them."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ _SENTENCE_END = re.compile(
     r"|[었았였했왔갔렸졌](?:[네어다음]|거든|잖아)요?,? "
     r"|, (?=(?:so|but|could|can|would|how|what|please|show|any|did) )| and (?=(?:i )?(?:need|want) to )"
 )
+_REMARK_END = re.compile(r"[.!,] |[는인]데,? |지만,? ")
+_IS_A_CLAUSE = re.compile(r"\b(?:i|we|is|was)\b|[데만요다]\W*$", re.IGNORECASE)
 _ASKS = {"measure", "listing", "sort", "rank", "where", "when", "which", "compare", "each"}
 _PRONOUNS = {"it", "them", "those", "there", "거기", "거기서", "그거"}
 _AFTER_A_SUBJECT = re.compile(r"\b(?:i|i'm|i've|we|we're|we've) (?:last |ever |just |been )?$", re.IGNORECASE)
@@ -38,6 +40,32 @@ def beside_the_question(text: str, tokens: Sequence[Token]) -> set[int]:
         index
         for index in names.keys() - evident
         if not start <= tokens[index].start < end or _is_spare(text, tokens, index, named=bool(evident))
+    }
+
+
+def in_a_remark(text: str, tokens: Sequence[Token]) -> set[int]:
+    """The places of what a remark says before a figure is asked for: "I have $500. How much did I spend?"."""
+    figure = next((token for token in tokens if "measure" in token), None)
+    cut = figure and max((match.end() for match in _REMARK_END.finditer(text, 0, figure.start)), default=0)
+    if not cut or text[:cut].rstrip().endswith("?"):
+        return set()
+    remark, asked = (
+        {tag for t in tokens if (t.start < cut) == first for tag in t.tags} for first in (True, False)
+    )
+    if remark & {"listing", "which", "count", "compare"} or not _IS_A_CLAUSE.search(text, 0, cut):
+        return set()
+    other_records = "type" in remark and "spend" in asked
+    beside = {"period"} if "period" in asked or other_records else set()
+    beside |= {"type"} if other_records else set()
+    return {
+        index
+        for index, token in enumerate(tokens)
+        if token.start < cut
+        and (
+            token.tags.keys() & beside
+            or ("several" in token and "recently" not in token)
+            or token.tags.get("amount_min", "") == token.tags.get("amount_max")
+        )
     }
 
 

@@ -14,19 +14,21 @@ class OutOfCalls(Exception):
 class Calls:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
-        self._made: dict[str, Result] = {}
+        self._made: list[tuple[Result, Mapping[str, object]]] = []
         self.left = LIMITS.tool_calls_per_question
 
     async def make(self, tool: str, arguments: Mapping[str, object]) -> Result:
         """Empty arguments are left out, and a call that was made before is not made again."""
         arguments = {name: value for name, value in arguments.items() if value}
-        key = f"{tool} {sorted(arguments.items())}"
-        if key not in self._made:
-            if not self.left:
-                raise OutOfCalls
-            self.left -= 1
-            self._made[key] = await self._tools.call(tool, arguments)
-        return self._made[key]
+        for result, given in self._made:
+            if result.tool == tool and given == arguments:
+                return result
+        if not self.left:
+            raise OutOfCalls
+        self.left -= 1
+        result = await self._tools.call(tool, arguments)
+        self._made.append((result, arguments))
+        return result
 
     async def make_all(self, wanted: Iterable[tuple[str, Mapping[str, object]]]) -> list[Result]:
         """At the same time."""

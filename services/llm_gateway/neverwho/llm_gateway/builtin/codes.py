@@ -77,6 +77,7 @@ _NTH = re.compile(
     r"\b(second|third|fourth|fifth)(?:[ -]to)?(?![a-z])|\b(\d\d?)(?:nd|rd|th)\b|(두|세|네|다섯|\d\d?) ?번 ?째"
     r"|(?<![\d~-])(?<!상위 )([2-9]) ?[등위](?!까지)"
 )
+_MAY_BE_LAST_BUT_ONE = re.compile("before|penult|but one|next to|전|앞")
 _LAST_BUT_ONE = re.compile(
     r"(?:right |just )?before (?:my|the) (?:last|latest|most recent)(?: one)?|penultimate|last but one"
     r"|next to last|(?:마지막|최근) ?[가-힣]{1,2} ((?:바로 )?(?:직전|이전|전|앞))(?=에? ?(?:주문|결제|거"
@@ -154,7 +155,7 @@ def counts(text: str) -> Iterator[Token]:
 
 
 def ordinals(text: str) -> Iterator[Token]:
-    if match := _LAST_BUT_ONE.search(text):
+    if _MAY_BE_LAST_BUT_ONE.search(text) and (match := _LAST_BUT_ONE.search(text)):
         yield Token(*match.span(match.lastindex or 0), {"nth": "2", "sort": "newest"})
         return
     for match in _NTH.finditer(text):

@@ -51,6 +51,9 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
             for by in reading.all("dimension")
         ]
         return joined([await answer_events(one, question, calls) for one in each[:_MOST_SLICES]])
+    if {"newest", "oldest"} <= set(reading.all("sort")):
+        ends = [reading.saying(sort=[sort]) for sort in reading.all("sort")[:2]]
+        return joined([await answer_events(end, question, calls) for end in ends])
     if reading.has("when") and not reading.has("sort", "rank") and (end := _END.search(reading.text)):
         reading = reading.saying(sort=["oldest" if end["first"] else "newest"], plural=[])
     by = grouping(reading)
@@ -96,6 +99,8 @@ def _impossible(reading: Reading, by: str) -> list[str]:
     """The question's own words for each thing that cannot be applied."""
     tags = ["amount", "order_id", "step_back", "status"]
     tags += ["times"] if not by else []
+    by_time = reading.one("sort") in ("newest", "oldest") and not reading.has("several")
+    tags += ["sort"] if by_time and reading.has("group", "rank") else []  # "the last login of each user"
     tags += ["group"] if set(reading.all("group")) - set(_GROUPS) else []
     tags += ["measure"] if "average" in reading.all("measure") else []
     # "On our servers" asks for no second grouping.

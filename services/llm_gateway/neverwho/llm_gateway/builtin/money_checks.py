@@ -191,6 +191,8 @@ def _stray_tags(
         yield "sort"  # "the cheapest item in my last order"
     if reading.has("group") and shape.by == "month" and any(period.days == 1 for period in reading.periods):
         yield "period"  # "the 1st of each month"
+    if len(reading.all("count")) > 1 or sum("count" in token for token in reading.tokens) > len(slices):
+        yield "count"  # "the last 2 at Uber and the last 2 at Shell"
     if not reading.statuses and "both" not in reading.all("type"):
         yield "remaining"  # "what is left of my salary"
     if shape.form == "rows" and len(slices) < 2 and len(reading.all("type")) < 2:

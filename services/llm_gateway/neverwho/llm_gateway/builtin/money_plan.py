@@ -7,7 +7,7 @@ from typing import Literal
 from neverwho.llm_gateway.answering import Result
 from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, SAME_NAME, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
-from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.reading import MONEY, Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
 from neverwho.llm_gateway.periods import Period
 
@@ -141,7 +141,9 @@ def _ranks_months(reading: Reading) -> bool:
 
 def _side_by_side(reading: Reading) -> bool:
     """Whether an "and" stands between the words for a type and for spending."""
-    places = [reading.text.find(word) for word in reading.words_for("type", "spend", "source", "transfer")]
+    places = [
+        find(word) for word in reading.words_for(*MONEY) for find in (reading.text.find, reading.text.rfind)
+    ]
     between = reading.text[min(places, default=0) : max(places, default=0)]
     return any(word in between for word in reading.words_for("and"))
 

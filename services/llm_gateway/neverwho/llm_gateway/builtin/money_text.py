@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import combinations
 
 from neverwho.llm_gateway.answering import Language, Question, Result
 from neverwho.llm_gateway.builtin import rows
@@ -159,12 +159,8 @@ def _is_mixed(results: Sequence[Result]) -> bool:
 
 def _sum(slices: Sequence[Slice], results: Sequence[Result], language: Language) -> list[str]:
     """Periods that do not overlap, added up."""
-    days = sorted(
-        (part.period.first, part.period.last)
-        for part in slices
-        if part.period and part.period.first and part.period.last
-    )
-    if len(days) < len(slices) or _is_mixed(results) or any(a[1] >= b[0] for a, b in pairwise(days)):
+    days = [part.period for part in slices if part.period]
+    if len(days) < len(slices) or _is_mixed(results) or any(a.overlaps(b) for a, b in combinations(days, 2)):
         return []
     sums: dict[str, Decimal] = {}
     for currency, figure in (pair for result in results for pair in _figures(result).items()):

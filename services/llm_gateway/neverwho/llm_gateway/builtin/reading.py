@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from neverwho.llm_gateway.builtin.asides import beside_the_question
+from neverwho.llm_gateway.builtin.asides import beside_the_question, in_a_remark
 from neverwho.llm_gateway.builtin.idling import without_everyday_words
 from neverwho.llm_gateway.builtin.naming import Name, gather, role_of, widest_phrase
 from neverwho.llm_gateway.builtin.scanning import scan
@@ -62,7 +62,7 @@ class Reading:
         return self.said[tag][0] if tag in self.said else ""
 
     def words_for(self, *tags: str) -> list[str]:
-        return [word for tag in tags if tag in self.said for word in self.words.get(tag, [])]
+        return [word for tag in tags if tag in self.said for word in self.words.get(tag, ())]
 
     def saying(self, **tags: list[str]) -> "Reading":
         """The same, with other values for these tags. One that is given no value is unsaid."""
@@ -75,40 +75,49 @@ class Reading:
 def read(text: str, now: datetime) -> Reading:
     tokens = gather(text, settle(text, without_everyday_words(text, scan(text, now))))
     reading = Reading(text, phrase=widest_phrase(text, tokens), tokens=tokens)
-    excluded, included = _reach(text, tokens, "not", reading), _reach(text, tokens, "including", None)
-    asides = beside_the_question(text, tokens)
+    tags = {tag for token in tokens for tag in token.tags}
+    excluded = _reach(text, tokens, "not", reading) if tags & {"not", "not_before"} else set()
+    included = _reach(text, tokens, "including", None) if tags & {"including", "including_before"} else set()
+    asides, remarked = beside_the_question(text, tokens), in_a_remark(text, tokens)
     joined = False
     for index, token in enumerate(tokens):
         words = text[token.start : token.end]
-        joined = joined or "and" in token or "compare" in token
+        joined = joined or "and" in token.tags or "compare" in token.tags
         if index in included and "status" in token:
             continue  # Every status is included unless the question narrows them.
-        if "name" in token:
+        if index in remarked:
+            reading.asides.append(words)
+            continue
+        if index in excluded and token.period and _is_another(token.period, tokens):
+            continue  # 5월 말고 4월
+        if "name" in token.tags:
             name = Name(words[1:-1] if "quoted" in token else words, role_of(tokens, index), joined)
             if index in included and not reading.names:
                 reading.not_applied.append(words)
             elif index in asides and index not in excluded:
                 reading.asides.append(words)
-            else:
+            elif index in excluded or name.text not in (other.text for other in reading.names):
                 (reading.excluded_names if index in excluded else reading.names).append(name)
             joined = False
-        elif "status" in token:
+        elif "status" in token.tags:
             statuses = reading.excluded_statuses if index in excluded else reading.statuses
             statuses += [status for status in token.tags["status"].split(",") if status not in statuses]
-        elif "unsupported" in token:
+        elif "unsupported" in token.tags:
             reading.not_applied.append(words)
         elif index in excluded:
             _exclude(reading, token, words)
             continue
         elif token.period and token.period not in reading.periods:
             reading.periods.append(token.period)
-        elif "amount" in token:
+        elif "amount" in token.tags:
             bounds = {bound: token.tags[bound] for bound in _BOUNDS if bound in token}
             reading.not_applied += [words] if bounds.keys() & reading.bounds.keys() else []
             reading.bounds |= bounds
         for tag, value in token.tags.items():
             value = words if tag in ("order_id", "clause") else value
-            if value not in reading.said.setdefault(tag, []):
+            if tag not in reading.said:
+                reading.said[tag], reading.words[tag] = [value], [words]
+            elif value not in reading.said[tag]:
                 reading.said[tag].append(value)
                 reading.words.setdefault(tag, []).append(words)
     if reading.has("since_then") and len(reading.periods) == 1 and reading.periods[0].first:
@@ -118,6 +127,12 @@ def read(text: str, now: datetime) -> Reading:
     return reading
 
 
+def _is_another(left_out: Period, tokens: Sequence[Token]) -> bool:
+    """Whether other periods are named, and none has a day of this one."""
+    others = [token.period for token in tokens if token.period and token.period != left_out]
+    return bool(others) and not any(map(left_out.overlaps, others))
+
+
 def _exclude(reading: Reading, token: Token, words: str) -> None:
     """An exclusion of anything but a name or a status: turned round where it can be."""
     bounds = [bound for bound in _BOUNDS if bound in token]
@@ -125,6 +140,8 @@ def _exclude(reading: Reading, token: Token, words: str) -> None:
         reading.bounds[_OPPOSITE[bounds[0]]] = token.tags[bounds[0]]
     elif token.tags.get("type") in ("deposit", "withdrawal"):
         reading.said["type"] = ["withdrawal" if token.tags["type"] == "deposit" else "deposit"]
+    elif "outcome" in token and not reading.has("noun", "who", "account"):  # Not "hosts that never failed".
+        reading.said["outcome"] = ["auth_failure" if "success" in token.tags["outcome"] else "auth_success"]
     elif "address" in token:
         reading.excluded_names.append(Name(words, "source_address"))
     elif "transfer" in token:

@@ -109,14 +109,14 @@ def _about_events(reading: Reading) -> bool:
     if reading.has("happened") and not reading.has("status", "me", "policy"):
         return reading.has("address") or (len(reading.names) < 2 and reading.has("period"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
-    machines = machines or any(re.fullmatch(r"[a-z]+-?\d+", name.text) for name in reading.names)
+    machines = machines or any(re.fullmatch(r"[a-z]+-?\d+|root", name.text) for name in reading.names)
     particular = reading.has("period", "address")
     if reading.has("general") and not particular:
         return False
     if reading.has("event") or (
         reading.has("outcome") and (machines or reading.has("login", "attempt", "log", "account"))
     ):
-        return len(reading.names) < 3 or particular
+        return len(reading.names) < 3 or particular or all(n.role or n.joined for n in reading.names)
     if {"host", "source_address"} & set(reading.all("dimension")) and reading.has("rank"):
         return not reading.has("policy") and (not reading.names or reading.has("attempt", "login"))
     if reading.has("address"):

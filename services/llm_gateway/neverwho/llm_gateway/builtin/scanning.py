@@ -88,11 +88,11 @@ def scan(text: str, now: datetime) -> list[Token]:
     for finder in (
         codes.quotations,
         capitals,
-        _known_names,
+        *(() if rest.isascii() else (_known_names,)),
         codes.addresses,
         *((amounts.ranges, amounts.singles) if amounts.MAYBE.search(rest) else ()),
         *((codes.labelled_order_numbers, codes.order_numbers) if numbered else ()),
-        codes.steps_back,
+        *((codes.steps_back,) if "the " in rest or "그" in rest else ()),
         dates,
         *((codes.clauses,) if numbered else ()),
         amounts.currencies,
@@ -123,8 +123,8 @@ def _words(text: str) -> Iterator[Token]:
             continue
         known = [
             (end, entry.tags)
-            for end, entry in words_at(text, start)
-            if end == position or (end > position and not _RUNS_ON.match(text, end))
+            for end, entry in words_at(text, start, position - start)
+            if end == position or not _RUNS_ON.match(text, end)
         ]
         if not known and piece[0].endswith("'s") and piece[0][:-2] in ENTRIES:
             known = [(position, ENTRIES[piece[0][:-2]].tags)]

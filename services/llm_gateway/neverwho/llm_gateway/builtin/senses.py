@@ -29,12 +29,13 @@ class _Place:
         return tag in self.at(-1) or tag in self.at(1)
 
     def words(self, offset: int = 0) -> str:
-        return self.text[self.at(offset).start : self.at(offset).end].lower()
+        token = self.at(offset)
+        return self.text[token.start : token.end].lower()
 
 
 def settle(text: str, tokens: Sequence[Token]) -> list[Token]:
     anywhere = {form for t in tokens for tag, value in t.tags.items() for form in (tag, f"{tag}={value}")}
-    rules = [(tag, rule) for tag, rule in _RULES if tag in anywhere]
+    rules = [pair for pair in _RULES if pair[0] in anywhere]
     settled = list(tokens)
     for index, token in enumerate(tokens):
         place = _Place(text, tokens, index, anywhere)
@@ -69,6 +70,8 @@ def _ends_a_name(here: _Place) -> Tags | None:
 
 def _one_row(here: _Place) -> Tags | None:
     """Both "which order cost the most?" and 제일 많이 나간 거래는? rank rows, not merchants or products."""
+    if not here.anywhere & {"rank", "sort"}:
+        return None
     of_each = "each" in here.anywhere and here.anywhere & {"noun=month", "noun=day"}
     if of_each and here.at(-1).tags.get("sort") and here.words().rstrip("s") in ROW_NOUNS:
         return {**here.at(0).tags, "single": ""}
@@ -215,7 +218,8 @@ def _not(here: _Place) -> Tags | None:
         return _FILLER
     # No tool lists the months in which I did not go somewhere.
     of_groups = "which" in here.anywhere and "noun" in here.anywhere and here.beside("me")
-    return {"unsupported": ""} if of_groups and "source=orders" not in here.anywhere else None
+    undone = "me" in here.at(-1) and "spend" in here.at(1) and here.words().endswith(("n't", "never"))
+    return {"unsupported": ""} if undone or (of_groups and "source=orders" not in here.anywhere) else None
 
 
 def _habitual(here: _Place) -> Tags | None:
@@ -236,7 +240,7 @@ def _habitual(here: _Place) -> Tags | None:
 
 def _filler(here: _Place) -> Tags | None:
     """Where the place or the goods are said, even a word that is usually idle is a name."""
-    if not here.anywhere & {"spend", "type"} or here.words() in NEVER_NAMES:
+    if here.words() in NEVER_NAMES or not here.anywhere & {"spend", "type"}:
         return None
     role = here.at(-2 if here.words(-1) in ("the", "my", "a", "our") else -1).tags.get("role")
     last = here.at(1) is _NOTHING or "period" in here.at(1) or here.words(1) == "in"
@@ -259,9 +263,10 @@ def _person(here: _Place) -> Tags | None:
 
 def _income(here: _Place) -> Tags | None:
     """As in "how much did I get in May?" and "how much do I make?"."""
+    if "measure=total" not in here.anywhere or here.words() not in ("get", "get in", "make"):
+        return None
     other = here.anywhere & {"spend", "type", "source", "status", "name", "profile"}
-    asks = here.words(-1) == "i" and "measure=total" in here.anywhere and not other
-    return {"type": "deposit"} if asks and here.words() in ("get", "get in", "make") else None
+    return {"type": "deposit"} if here.words(-1) == "i" and not other else None
 
 
 def _usually(here: _Place) -> Tags | None:
@@ -280,8 +285,8 @@ def _same(here: _Place) -> Tags | None:
 
 def _in_all(here: _Place) -> Tags | None:
     """As in 총 지출액."""
-    summed = here.at(1).tags.keys() & {"spend", "type", "sum"} and "measure" not in here.anywhere
-    return {"measure": "total"} if here.words() == "총" and summed else None
+    summed = here.words() == "총" and here.at(1).tags.keys() & {"spend", "type", "sum"}
+    return {"measure": "total"} if summed and "measure" not in here.anywhere else None
 
 
 def _asking(here: _Place) -> Tags | None:

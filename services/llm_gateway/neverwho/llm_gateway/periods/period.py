@@ -32,6 +32,10 @@ class Period:
         first = self.first
         return first is not None and first.day == 1 and self.last == add_months(first, 1) - DAY
 
+    def overlaps(self, other: "Period") -> bool:
+        start, end = self.first or date.min, self.last or date.max
+        return start <= (other.last or date.max) and (other.first or date.min) <= end
+
     def arguments(self, *, moments: bool = False) -> dict[str, str]:
         """The period as a tool's arguments. Only `query_events` takes moments."""
         if moments and (self.since or self.before):

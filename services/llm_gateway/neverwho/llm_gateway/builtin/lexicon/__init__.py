@@ -47,10 +47,10 @@ _PREFIXES: dict[str, Entry | None] = {
 _PREFIXES |= ENTRIES
 
 
-def words_at(text: str, start: int) -> list[tuple[int, Entry]]:
-    """The end and entry of each word that starts here, shortest first."""
+def words_at(text: str, start: int, least: int = 1) -> list[tuple[int, Entry]]:
+    """The end and entry of each word that starts here and is so long at least, shortest first."""
     words = []
-    for end in range(start + 1, len(text) + 1):
+    for end in range(start + least, len(text) + 1):
         if (prefix := text[start:end]) not in _PREFIXES:
             break
         if entry := _PREFIXES[prefix]:

@@ -91,7 +91,7 @@ WORDS = {
     "sort=newest": "previous latest last newest most_recent most_recently last_time was_i_last_paid",
     "sort=newest several": "recent recently lately last_few newest_first nowadays these_days of_late"
         " newest_to_oldest",
-    "sort=oldest": "first earliest oldest very_first first_time was_i_first_paid",
+    "sort=oldest": "the_longest first earliest oldest very_first first_time was_i_first_paid",
     "sort=oldest several": "oldest_first chronologically oldest_to_newest",
     "sort=largest several": "big large major expensive (largest|biggest|highest|most_expensive)_first"
         " (sorted|sort|ordered)_by_(amount|price|total)"
@@ -205,6 +205,7 @@ WORDS = {
     "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
+    "measure=average filler": "per_(order|transaction|purchase|payment)",
     "both": "both together combined",
     "whole": "all everything everywhere",
     "rest": "else other others the_rest",

@@ -12,11 +12,11 @@ _WHOLE_CURRENCIES = {"KRW", "JPY", ""}
 
 
 def say(language: Language, key: str, /, **values: object) -> str:
-    phrase = _PHRASES[language][key]
-    if not values:
-        return phrase
-    phrase = phrase.replace("(s)", "" if values.get("n") == 1 else "s")
-    return phrase.format_map({name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()})
+    phrase = _PHRASES[language][key].replace("(s)", "" if values.get("n") == 1 else "s")
+    for name, value in values.items():
+        if isinstance(value, int):
+            values[name] = f"{value:,}"
+    return phrase.format_map(values)
 
 
 def term(language: Language, value: str) -> str:
