@@ -105,7 +105,7 @@ def test_a_status_disables_those_who_left_and_enables_nobody(tmp_path):
         "Login Time,Login Status\n2026-06-01 10:00,Failed\n",
         "TimeCreated,Id,Message\n2026-06-01 10:00,4625,An account failed to log on.\n",
         "일시,아이디,접속IP,결과\n2026-06-01 10:00,ann,::1,비밀번호 오류\n",
-        "timestamp,event,success\n2026-06-01 10:00,login,0\n",
+        "timestamp,event,success\n2026-06-01 10:00,login,0.0\n",
         "timestamp,message\n2026-06-01 10:00,sshd[1]: Failed password for ann from ::1 port 5 ssh2\n",
         "_time,_raw\n2026-06-01 10:00,Jun  1 10:00:00 h sshd[1]: Failed password for ann from ::1\n",
         '{"time": "2026-06-01 10:00", "type": "LOGIN_ERROR"}',

@@ -79,6 +79,7 @@ def test_an_amount_that_could_be_either_is_asked_about(read):
         (PLAIN + "1,C,2026-06-01,Mug,1,€5,\n2,C,2026-06-01,Mug,1,x,\n", {}, "line 3: 'x'.*--skip-bad-rows"),
         (PLAIN + "1,C,2026-06-01,Mug,1,32,000,paid\n", {"currency": "KRW"}, "8 cells"),
         (PLAIN + "1,C,2026-06-01,Mug,1,,\n", {"currency": "KRW"}, "no amount"),
+        ("order,customer,qty,price\n1,C,2,$5\n1,C,,$5\n", {}, "line 3: it has a price but no quantity"),
         ("order,customer_id,user_id,amount\n", {}, "--map owner="),
         ("order,who,amount\n", {}, "--map owner=COLUMN, or give --owner"),
         (PLAIN, {"columns": {"owner": "nobody"}}, "no column 'nobody'"),

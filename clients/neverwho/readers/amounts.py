@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable
 from decimal import Context, Decimal
 from typing import NamedTuple
 
-from neverwho.readers.cells import BadRow, Memo, Undecided, plain, shown
-from neverwho.readers.workbooks import Native
+from neverwho.readers.cells import BadRow, Memo, Native, Undecided, plain, shown
 
 # Wide enough that no product or sum of two allowed numbers is rounded.
 EXACT = Context(prec=80)

@@ -21,6 +21,12 @@ class Undecided(Exception):
     """A question about the whole file, with the option that answers it. Never skipped."""
 
 
+class Native(str):
+    """A cell that its file holds as a number, so its decimal mark is a point whatever the locale."""
+
+    __slots__ = ()
+
+
 class Memo(dict[K, V]):
     """A function's results, at the cost of a dict look-up and in bounded memory."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from neverwho.readers.amounts import rough
 from neverwho.readers.attempts import Told, count_once
 from neverwho.readers.cells import BadRow, Memo, Undecided, fold
 from neverwho.readers.dates import Dates
@@ -23,7 +24,6 @@ _MAX_HOSTS = 10_000
 
 _REPEATED = re.compile(r"message repeated (\d{1,18}) times?: \[ ?(.*)\]", re.S)
 _LAST_REPEATED = re.compile(r"(?:--- )?last message repeated (\d{1,18}) times?(?: ---)?")
-_COUNT = re.compile(r"[1-9][0-9]{0,17}")
 _LOGIN = r"(login|logon|logn|signin|auth|password|sessionstart|로그인|인증|접속|anmeld)"
 _FAILED = r"(fail|denied|false|unsucce|reject|error|invalid(?!at)|wrong|실패|오류|거부|불일치|fehl|abgelehnt)"
 _SUCCEEDED = r"(succe|accepted|ok$|true|성공|정상|erfolg)"
@@ -106,7 +106,7 @@ def _read(path: Path, options: ReadOptions, report: Report, now: datetime) -> It
         if entry.host or (entry.date and not _LAST_REPEATED.fullmatch(entry.message)):
             host = entry.host
         for each in (*undated, entry):
-            count = int(each.repeats) if _COUNT.fullmatch(each.repeats) else 1
+            count = max(1, int(rough(each.repeats) or 1)) if each.repeats else 1
             if repeated := _REPEATED.fullmatch(each.message):
                 count, each = int(repeated[1]), each._replace(message=repeated[2])
             elif (repeated := _LAST_REPEATED.fullmatch(each.message)) and host in latest:

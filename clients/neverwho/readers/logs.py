@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from neverwho.readers.amounts import rough
 from neverwho.readers.cells import Memo, Undecided, plain
 from neverwho.readers.columns import Match, Vocabulary, check_fields
 from neverwho.readers.errors import ReadError
@@ -138,8 +139,8 @@ class Log:
 def _entry(cells: tuple[str, ...], outcome_name: str) -> Entry:
     date, host, program, pid, message, time, kind, outcome, login, address, repeats = map(str.strip, cells)
     # Elsewhere, 0 may be the code of a success.
-    if outcome in ("0", "1") and outcome_name in ("success", "성공여부"):
-        outcome = "true" if outcome == "1" else "false"
+    if outcome_name in ("success", "성공여부") and (number := rough(outcome)) is not None:
+        outcome = "true" if number else "false"
     entry = Entry(
         plain(date), plain(host), program, pid, message, time, kind, outcome, login, plain(address), repeats
     )

@@ -62,6 +62,8 @@ class _Reader:
         self._item_places = [records.place(field) for field in (*_ITEM_FIELDS, self._line_field)]
         self._own_places = [records.place(field) for field in (*_OWN_FIELDS, self._total_field)]
         self._own_cells = itemgetter(*self._own_places)
+        # A JSON item may leave out a quantity of one.
+        self._counts_pieces = "quantity" in records and records.header_line > 0
         named_whole = records.key("refunded").startswith(("order", "total", "총"))
         self._refunds_whole = named_whole or self._total_field in records
         self._order: _Order | None = None
@@ -169,6 +171,8 @@ class _Reader:
         if stated:
             item.amount = decimal_text(stated.value)
         elif each:
+            if each.value and not count and self._counts_pieces:
+                raise BadRow("it has a price but no quantity")
             item.amount = decimal_text(EXACT.multiply(each.value, count.value if count else 1))
         priced = stated or each
         return item.SerializeToString(), priced.currency if priced else None, item.amount

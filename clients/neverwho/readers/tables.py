@@ -17,9 +17,10 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from neverwho.readers.cells import Native
 from neverwho.readers.errors import ReadError
 from neverwho.readers.text import MAX_LINE_CHARS, TextFile, open_bytes
-from neverwho.readers.workbooks import MAX_CELLS, MAX_COLUMNS, Native, Row, read_workbook
+from neverwho.readers.workbooks import MAX_CELLS, MAX_COLUMNS, Row, read_workbook
 
 # HTML tables and JSON arrays are parsed whole.
 MAX_WHOLE_CHARS = 128 << 20

@@ -17,6 +17,7 @@ from tempfile import TemporaryFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
+from neverwho.readers.cells import Native
 from neverwho.readers.errors import ReadError
 from neverwho.readers.text import open_bytes
 
@@ -31,12 +32,6 @@ _STDERR = threading.Lock()
 
 # A line number and its cells.
 Row = tuple[int, list[str]]
-
-
-class Native(str):
-    """A cell that its file holds as a number, so its decimal mark is a point whatever the locale."""
-
-    __slots__ = ()
 
 
 def read_workbook(path: Path, sheet: str | None) -> dict[str, Callable[[], Iterator[Row]]]:

@@ -102,7 +102,7 @@ def test_manifest_takes_the_narrowest_row(tmp_path):
     [
         ("file,groups,clearance\na.md,,2\n", "line 2: a.md has an empty audience"),
         ("file,everyone,clearence\na.md,yes,2\n", "unknown column 'clearence'"),
-        ("file,everyone\na.md,maybe\n", "write yes or no"),
+        ("file,everyone\na.md,maybe\n", "line 2: everyone .maybe. is neither yes nor no"),
         ("file,groups,clearance\na.md,hr,high\n", "not a whole number"),
         ("file,groups\na.md,hr,legal\n", "under no column"),
         ("file,groups\na.md,hr\na.md,legal\n", "listed twice"),

@@ -74,3 +74,13 @@ def test_markdown_with_no_break_spaces_and_colour_codes(tmp_path):
 def test_short_line_above_prose_is_a_heading(tmp_path):
     reading = read(tmp_path, "a.txt", "Purpose\n\nIt protects data.\n\nScope\n\nIt binds all staff.\n")
     assert [section.title for section in reading.document.sections] == ["Purpose", "Scope"]
+
+
+def test_deleted_html_is_left_out(tmp_path):
+    reading = read(tmp_path, "a.html", "<p>Keep logs for <del>30</del><ins>90</ins> days.")
+    assert reading.document.sections[0].text == "Keep logs for 90 days."
+
+
+def test_a_last_cell_that_spans_rows_shifts_no_later_row(tmp_path):
+    table = "<table><tr><td>Door<td rowspan=2>Ann<tr><td>Key<tr><td>Safe<td>Bob</table>"
+    assert read(tmp_path, "a.html", table).document.sections[0].text.endswith("Safe | Bob")

@@ -1,4 +1,4 @@
-"""HTML, without its scripts and navigation."""
+"""HTML, without its scripts, its navigation and what is marked as deleted."""
 
 import re
 from collections.abc import Iterator
@@ -12,13 +12,13 @@ from neverwho.readers.documents.blocks import Block, Content, Kind, Unreadable, 
 from neverwho.readers.documents.text import load_text, text_blocks
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_SKIPPED = {"head", "iframe", "nav", "noscript", "script", "select", "style", "template"}
+_SKIPPED = {"del", "head", "iframe", "nav", "noscript", "script", "select", "style", "template"}
 _BLOCK_TAGS = (
     "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure "
     "footer form header hr legend li main ol p pre section summary table ul"
 )
 _INLINE_TAGS = (
-    "a abbr b big br button cite code col colgroup del em font html i img input ins kbd label link mark meta "
+    "a abbr b big br button cite code col colgroup em font html i img input ins kbd label link mark meta "
     "path picture q s samp small source span strike strong sub sup svg tbody td tfoot th thead time tr tt u "
     "var wbr"
 )
@@ -145,18 +145,15 @@ class _Walker:
 
 def _rows(node: LexborNode) -> Iterator[list[list[Block]]]:
     for group in node.iter():
-        spans: dict[int, int] = {}  # how many rows each column is still covered for
-        for row in group.iter():
-            if row.tag != "tr":
-                continue
+        spans: dict[int, int] = {}  # the last row that each column is covered in
+        for number, row in enumerate(row for row in group.iter() if row.tag == "tr"):
             cells: list[list[Block]] = []
             for cell in row.iter():
                 if cell.tag in ("td", "th"):
-                    while spans.get(len(cells), 0) > 0:
-                        spans[len(cells)] -= 1
+                    while spans.get(len(cells), -1) >= number:
                         cells.append([])
                     if len(cells) < _ALIGNED_COLUMNS:
-                        spans[len(cells)] = _number(cell, "rowspan", 1) - 1
+                        spans[len(cells)] = number + _number(cell, "rowspan", 1) - 1
                     cells.append(_Walker().blocks(cell))
             yield cells
 

@@ -6,35 +6,20 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from neverwho.readers.cells import BadRow, flag, fold
 from neverwho.readers.errors import ReadError
 from neverwho.v1.retrieval_admin_pb2 import Access
 
 _HEADERS = {
-    "file": (
-        "file",
-        "files",
-        "filename",
-        "name",
-        "path",
-        "document",
-        "pattern",
-        "glob",
-        "host",
-        "호스트",
-        "파일",
-        "파일명",
-        "문서",
-    ),
-    "everyone": ("everyone", "전체"),
-    "customers": ("customers", "고객"),
-    "groups": ("groups", "group", "그룹"),
-    "users": ("users", "user", "사용자"),
-    "clearance": ("clearance", "등급", "보안등급"),
-    "note": ("note", "notes", "comment", "comments", "remarks", "title", "description", "비고"),
+    "file": "file files filename name path document pattern glob host 호스트 파일 파일명 문서",
+    "everyone": "everyone 전체",
+    "customers": "customers 고객",
+    "groups": "groups group 그룹",
+    "users": "users user 사용자",
+    "clearance": "clearance 등급 보안등급",
+    "note": "note notes comment comments remarks title description 비고",
 }
-_COLUMNS = {header: column for column, headers in _HEADERS.items() for header in headers}
-_YES = {"yes", "y", "true", "1", "예", "ja", "wahr"}
-_NO = {"", "no", "n", "false", "0", "-", "아니오", "아니요", "nein", "falsch"}
+_COLUMNS = {header: column for column, headers in _HEADERS.items() for header in headers.split()}
 _CLEARANCE = re.compile(r"(\d{1,4})(?:[.,]0{1,2})?")
 _MAX_CLEARANCE = 1000
 
@@ -91,7 +76,7 @@ def read_manifest(path: Path, encoding: str | None = None) -> Manifest:
                 rule, access = _rule(columns, cells)
                 if rules.setdefault(rule, access) != access:
                     raise ValueError(f"{rule} is listed twice with different access; keep one row")
-        except ValueError as error:
+        except (ValueError, BadRow) as error:
             raise ReadError(f"{path}, line {line}: {error}") from None
     if not rules:
         raise ReadError(
@@ -103,7 +88,7 @@ def read_manifest(path: Path, encoding: str | None = None) -> Manifest:
 
 def _header(cells: list[str]) -> list[str]:
     """The column of each cell, or nothing for a title above the header."""
-    columns = [_COLUMNS.get(re.sub(r"[\s_-]", "", cell).casefold(), "") for cell in cells]
+    columns = [_COLUMNS.get(fold(cell), "") for cell in cells]
     if "file" not in columns or sum(map(bool, cells)) < 2:
         return []
     for cell, column in zip(cells, columns, strict=True):
@@ -127,8 +112,8 @@ def _rule(columns: list[str], cells: list[str]) -> tuple[str, Access]:
     if not clearance or int(clearance[1]) > _MAX_CLEARANCE:
         raise ValueError(f"clearance {row['clearance']!r} is not a whole number from 0 to {_MAX_CLEARANCE}")
     access = Access(
-        everyone=_flag(row, "everyone"),
-        customers=_flag(row, "customers"),
+        everyone=bool(flag(row["everyone"], "everyone")),
+        customers=bool(flag(row["customers"], "customers")),
         groups=_names(row["groups"]),
         users=_names(row["users"]),
         clearance=int(clearance[1]),
@@ -136,12 +121,6 @@ def _rule(columns: list[str], cells: list[str]) -> tuple[str, Access]:
     if not (access.everyone or access.customers or access.groups or access.users):
         raise ValueError(f"{rule} has an empty audience; set everyone, customers, groups or users")
     return rule, access
-
-
-def _flag(row: dict[str, str], column: str) -> bool:
-    if (word := row[column].casefold()) not in _YES | _NO:
-        raise ValueError(f"{column} is {row[column]!r}; write yes or no")
-    return word in _YES
 
 
 def _names(cell: str) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from statistics import median
 
@@ -97,8 +97,9 @@ def _lines(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) ->
 
 def _characters(text: pypdfium2.PdfTextPage) -> str:
     """Read one by one, so that a position in the string is one in the page."""
-    raw, unicode_at = text.raw, pdfium.FPDFText_GetUnicode
-    characters = [chr(min(unicode_at(raw, index), 0x10FFFF)) for index in range(text.count_chars())]
+    raw = text.raw
+    codes = map(pdfium.FPDFText_GetUnicode, repeat(raw), range(text.count_chars()))
+    characters = [chr(code if code < 0x110000 else 0xFFFD) for code in codes]
     whole = "".join(characters)
     # Word processors leave a small gap between Hangul and other scripts, which PDFium takes for a space.
     if spaces := [_gap(text, match.start()) for match in islice(_SPACE_IN_HANGUL.finditer(whole), 40)]:
