@@ -61,12 +61,15 @@ ENGLISH = {
         "Which IP failed to log in the most? >> did it ever log in successfully?": (
             succeeded.having(address="203.0.113.7").number()
         ),
+        "Which account is attacked most? >> from which IPs?": failed.having(login="root").top(
+            "address", by="count"
+        ),
         "failed logins for root >> on web-01?": failed.having(login="root", host="web-01").number(),
         "failed logins yesterday by host and by IP": says("web-01", "203.0.113.7"),
         "Which host had the biggest increase in failed logins?": declines("increase"),
         "last login for each user": declines("last"),
         "logins that were not successful": failed.number(),
-        "users that never failed to log in": declines("never"),
+        "Which users never failed to log in today?": declines("never"),
         "Which IP hit the most hosts?": declines("hosts"),
         "failed logins today >> any successful from the same IPs?": declines("same"),
     },

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from neverwho.llm_gateway.builtin import events
-from neverwho.llm_gateway.builtin.merging import ASKING, merge
+from neverwho.llm_gateway.builtin.merging import ASKING, is_marked, merge
 from neverwho.llm_gateway.builtin.nesting import nested, pointer_in, without_guess
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from neverwho.llm_gateway.builtin.reading import RECORDS, Reading, read
@@ -106,6 +106,10 @@ def pointed(before: Plan, new: Reading, now: datetime) -> Plan | None:
         and field in ("", "it")
     ):
         return before  # 어디서 쓴 거야? is about that row.
+    # After "which account is attacked most?", "from which addresses?" asks about that account.
+    of_another = new.has("which", "where") and new.has("dimension") and ranked not in new.all("dimension")
+    if ranked and of_another and not (field or new.has("rank", "sort", "group") or is_marked(new)):
+        field = "it"
     if not field:
         return None
     named = {"counterparty": old.names, "source_address": old.all("address")}.get(field)

@@ -24,7 +24,7 @@ WORDS = {
         " was_i_(last_|first_|)paid (get|got|been)_(last_|)paid payday"
         " (pay|paid)_(back_to_me|me_back|to_me) reimbursed_me"
         " incoming_(payment|payments|transfer|transfers|money)"
-        " (get|got|gotten|getting)_(any_|)(money|anything|cash|a_payment)_from",
+        " (get|got)_(any|some)_money (get|got|gotten|getting)_(any_|)(money|anything|cash|a_payment)_from",
     "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal"
         " withdrawals withdrawl withdrawls outgoing outgoings outflow outflows debit debits debited"
         " (went|go|gone|going|goes|came)_out money_out (take|took|taken|paid)_out left_my_account",

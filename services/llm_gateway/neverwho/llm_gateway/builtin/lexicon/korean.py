@@ -65,7 +65,7 @@ WORDS = {
     "sort=newest": "마지막 (가장|제일|젤)_최근 최신 직전 지난번 저번 방금",
     "sort=newest several": "최근 요즘 근래 (최신|최근)_순 요새 요즈음",
     "sort=oldest": "처음 첫 첫_번째 최초 오래된- 먼저 (가장|제일)_(예전|옛날)",
-    "sort=oldest several": "오래된_순 (날짜|시간)_순",
+    "sort=oldest several": "(예전|옛날)_(거|것)부터 오래된_순 (날짜|시간)_순",
     "sort=largest several": "(큰|비싼|높은|금액|가격)_(순|순서)",
     "sort=smallest several": "(작은|싼|낮은)_(순|순서)",
     "rank=most": "(가장|제일|젤)_(많이|많은|많았|많아|많)- 많이 많은- 최다 상위 탑 톱 순위 주로 1위"
@@ -167,6 +167,7 @@ WORDS = {
     "spend=any when": "결제일 구매일",
     "source=orders when": "주문일 주문_날짜",
     "happened": "무슨_일 별_일 상황_(어때|어떤|어떻)- 특이_사항",
+    "source=orders sort=oldest several": "(예전|옛날)_주문부터",
     "source=orders sort=newest": "지난_주문(에|에서)",
     "filler": "순서대로 팀 부서 수고(_많으십니다|하십니다|하세요) 실례(지만|합니다) 여쭤- 여쭙- 물어- 같아-"
         " 같은데- 바쁘신데 처리 정확한 정확하게 대략적 전체적 종합 합하여 나열 얘기 이야기 설명 체크 검색"
