@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from neverwho.common.errors import Refusal, SetupError
-from neverwho.retrieval import replica, writing
+from neverwho.retrieval import memory, replica, writing
 from neverwho.retrieval.index import TenantIndex
 from tests.retrieval.service.harness import DEV, EVERYONE, HR, Caller, WordEmbedder
 
@@ -218,6 +218,19 @@ async def test_a_replica_starts_loaded_and_frees_what_is_erased_unasked(store, a
             await eventually(lambda: second.replica.nbytes == 0)
             await admin.put("b", EVERYONE, "one")
             assert await admin.on(second).found("one") == ["b"]
+
+
+@pytest.mark.parametrize("fetched", [1, 3, 5, 15])
+async def test_a_replica_starts_with_every_passage_however_the_rows_are_cut(
+    admin, store, monkeypatch, fetched
+):
+    for name, count in {"a": 1, "b": 9, "c": 2, "d": 3}.items():
+        await admin.put(name, {"groups": ["dev", name]}, *(f"text {name} {n}" for n in range(count)))
+    monkeypatch.setattr(memory, "_FETCHED_ROWS", fetched)
+    monkeypatch.setattr(memory, "_SEGMENT_ROWS", 4)
+    async with store.replica() as new:
+        kim = admin.user("kim", "dev", on=new)
+        assert len(await kim.search("text", k=20)) == new.replica.last_seen(kim.principal).view.size == 15
 
 
 async def test_tenants_beyond_the_budget_load_on_demand(store):

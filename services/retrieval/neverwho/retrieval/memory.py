@@ -1,19 +1,23 @@
 """One tenant's index in memory, and how it catches up with the database."""
 
 import asyncio
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from typing import Any
 
-from neverwho.common.database import Connection
+from asyncpg.cursor import Cursor
+
+from neverwho.common.database import Connection, Row
 from neverwho.retrieval import ids
 from neverwho.retrieval.index import Codec, TenantIndex, View
 from neverwho.retrieval.sights import Seen, Sights
 
 __all__ = ["Memory", "Seen", "State"]
 
-# Rows read at a time, which is also as many as one segment of the index holds.
-_BATCH_ROWS = 32_768
+_FETCHED_ROWS = 4096
+# A label's rows wait for each other up to this many, which is as many as one segment of the index holds.
+_SEGMENT_ROWS = 32_768
 
 _CHANGES = """
     SELECT change.* FROM unnest($2::bigint[], $3::bigint[]) AS held (label, version), LATERAL (
@@ -29,6 +33,18 @@ _ENTRIES = """
 
 # A point in a label's history: its version and its mark.
 State = tuple[int, int]
+
+
+async def _batches(cursor: "Cursor[Row]") -> AsyncIterator[list[Any]]:
+    """The cursor's rows, cut between labels, so that no segment is built and then merged."""
+    rows: list[Row] = []
+    while len(fetched := await cursor.fetch(_FETCHED_ROWS)) == _FETCHED_ROWS:
+        rows += fetched
+        cut = bisect_left(rows, True, key=lambda row: row[0] == rows[-1][0])
+        if cut := cut or len(rows) // _SEGMENT_ROWS * _SEGMENT_ROWS:
+            yield rows[:cut]
+            rows = rows[cut:]
+    yield rows + fetched
 
 
 class Memory:
@@ -99,11 +115,12 @@ class Memory:
     async def _add(self, connection: Connection, ranges: list[tuple[int, int, int]]) -> None:
         """Indexes the documents in these ranges, each batch while the next is read."""
         cursor = await connection.cursor(_ENTRIES, self.tenant, *zip(*ranges, strict=True))
-        rows: list[Any] = await cursor.fetch(_BATCH_ROWS)
+        batches = _batches(cursor)
+        rows = await anext(batches, None)
         while rows:
             adding = asyncio.create_task(asyncio.to_thread(self._index.add, rows))
             try:
-                rows = await cursor.fetch(_BATCH_ROWS) if len(rows) == _BATCH_ROWS else []
+                rows = await anext(batches, None)
             finally:
                 await adding
 
