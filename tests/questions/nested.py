@@ -1,7 +1,7 @@
 """Questions within questions, guesses, and follow-ups that point at an answer. ">>" parts the turns."""
 
 from tests.questions import world
-from tests.questions.expecting import Rows, declines, events, orders, payments, quotes, says
+from tests.questions.expecting import Expected, Rows, declines, events, orders, payments, quotes, says
 
 out, into = payments("bank-en", "withdrawal"), payments("bank-en", "deposit")
 won, bought, ko_bought = payments("bank-ko", "withdrawal"), orders("shop-en"), orders("shop-ko")
@@ -96,6 +96,7 @@ KOREAN = {
         "마지막 주문 바로 전 주문은?": ko_bought.first("newest", skip=1),
     },
     "staff": {
+        "정보보안규정 제5조": Expected(cites="제5조", calls=frozenset({"search_documents", "get_passages"})),
         "로그인 실패가 제일 많은 IP가 노린 계정은?": worst.top("login", 2, by="count"),
         "어제 bastion 로그인 실패는 어떤 규정에 해당돼?": (
             failed.having(host="bastion").days("06-24").number() + quotes("제4조")

@@ -81,6 +81,8 @@ async def test_a_question_about_rules_goes_to_search_whatever_words_it_holds(tex
         ("Show me Alice's orders", True),
         ("How much did Alice send to Bob?", True),
         ("orders of customer 14646", True),
+        ("Tell me how much Sarah spent at Amazon", True),
+        ("Which merchant's payments were largest?", False),
         ("김철수 주문 내역", True),
         ("전체 고객 매출 합계", True),
         ("How much did I send to Alice?", False),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from neverwho.llm_gateway.builtin.inflecting import is_conjugated
 from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
 from neverwho.llm_gateway.builtin.naming import Name, role_of
-from neverwho.llm_gateway.builtin.tokens import Token
+from neverwho.llm_gateway.builtin.tokens import MONEY, Token
 
 _SENTENCE_END = re.compile(
     r"[.!?:] |[는은인한]데요?,? |니까,? |[려라]고,? |때문에,? |지만,? |(?:[해어아]서|니다|[네세어]요),? "
@@ -72,9 +72,7 @@ def in_a_remark(text: str, tokens: Sequence[Token]) -> set[int]:
 def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
     """The sentences that name records, if they ask for a figure or a list; else the whole text."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    about = [
-        t.start for t in tokens if t.tags.keys() & {"source", "spend", "type", "transfer", "login", "event"}
-    ]
+    about = [t.start for t in tokens if t.tags.keys() & {*MONEY, "login", "event"}]
     if len(cuts) == 2 or not about or any("policy" in t or "follow" in t for t in tokens):
         return 0, len(text)
     start, end = max(cut for cut in cuts if cut <= about[0]), min(cut for cut in cuts if cut > about[-1])
@@ -96,7 +94,7 @@ def _is_spare(text: str, tokens: Sequence[Token], index: int, *, named: bool) ->
         return bool(verb and (named or two_clauses))
     if said & {"outcome", "event", "login"} and not money and "general" not in said:
         # Hosts and login names are in Latin letters.
-        return bool(said & {"period", "address"} or {"rank", "noun"} <= said)
+        return bool(said & {"period", "address"} or {"rank", "noun"} <= said or is_conjugated(own))
     word = text[token.start :].partition(" ")[0]
     rest = [each for each in tokens[index + 1 :] if each.start < token.start + len(word)]
     if " " in own or not all(each.tags.keys() <= {"particle", "filler", "and"} for each in rest):

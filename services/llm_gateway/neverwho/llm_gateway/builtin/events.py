@@ -34,7 +34,7 @@ def types_of(reading: Reading) -> list[str]:
         return reading.all("event")
     if reading.has("outcome"):
         return reading.all("outcome")
-    if reading.has("login"):
+    if reading.has("login", "attempt"):
         return ["auth_failure", "auth_success"] if reading.has("attempt", "listing") else ["auth_success"]
     return [""]
 

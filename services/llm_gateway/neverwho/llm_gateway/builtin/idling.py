@@ -12,11 +12,11 @@ from neverwho.llm_gateway.builtin.lexicon.names import (
     NEVER_NAMES,
     SAME_NAME,
 )
-from neverwho.llm_gateway.builtin.tokens import Token
+from neverwho.llm_gateway.builtin.tokens import MONEY, Token
 
 _WORD = re.compile(r"(?<![\w'.-])(?:[가-힣]+|[A-Za-z']+)(?![\w'-]|\.\w)")
 _REST = re.compile("[가-힣]{3,}")
-_MONEY = {"source", "spend", "type", "transfer"}
+_MONEY = set(MONEY)
 _OF_GOODS = _MONEY | {"measure", "state", "status"}
 _LOGS = {"login", "log", "event", "outcome"}
 _RECORDS = _MONEY | _LOGS | {"address", "noun", "status"}

@@ -6,7 +6,8 @@ from datetime import datetime, time
 
 from neverwho.llm_gateway.builtin.money_plan import direction_of
 from neverwho.llm_gateway.builtin.naming import Name
-from neverwho.llm_gateway.builtin.reading import LOGS, MONEY, Reading
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.tokens import LOGS, MONEY
 from neverwho.llm_gateway.periods import Period, resolve
 
 _OPENS_AS_FOLLOW_UP = re.compile(

@@ -43,7 +43,8 @@ _ALL_THERE = re.compile(
     re.IGNORECASE,
 )
 _ON_WHAT = re.compile(
-    r"spen(?:d|t|ding) (?:it |; |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|뭐에|어디에",
+    r"spen(?:d|t|ding) (?:it |; |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|\bon what\W*$"
+    r"|뭐에|어디에",
     re.IGNORECASE,
 )
 _HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)

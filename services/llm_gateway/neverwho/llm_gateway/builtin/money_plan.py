@@ -7,8 +7,9 @@ from typing import Literal
 from neverwho.llm_gateway.answering import Result
 from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, SAME_NAME, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
-from neverwho.llm_gateway.builtin.reading import MONEY, Reading
+from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
+from neverwho.llm_gateway.builtin.tokens import MONEY
 from neverwho.llm_gateway.periods import Period
 
 Source = Literal["orders", "transactions"]

@@ -116,9 +116,11 @@ def _may_open(text: str, token: Token) -> bool:
 def _continues(text: str, name: Token, token: Token) -> bool:
     if "quoted" in name or "quoted" in token or text[name.end : token.start] not in ("", " ", "*", "-"):
         return False
-    # "iPhone 15" has a number in it; "스타벅스 3건" does not.
-    model_number = "count" in token and text[token.start : token.end].isdigit()
-    return "name" in token or model_number or "clause" in token
+    # "iPhone 15" and "USB 3.0" have a number in them; 스타벅스 3건 and 근로기준법 제60조 do not.
+    is_a_number = token.tags.keys() & {"count", "clause"}
+    return "name" in token or bool(
+        is_a_number and re.fullmatch(r"[\dav.]+", text[token.start : token.end].lower())
+    )
 
 
 def _links(text: str, name: Token, between: Token) -> bool:

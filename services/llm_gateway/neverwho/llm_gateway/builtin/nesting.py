@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neverwho.llm_gateway.builtin.reading import RECORDS, Reading
-from neverwho.llm_gateway.builtin.tokens import Token
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.tokens import RECORDS, Token
 
 _CONDITIONS = {"name", "status", "amount", "period", "address"}
 _PARTITIVE = re.compile(

@@ -103,6 +103,10 @@ _SOMEONE_ELSE = [
             r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else",
         ),
         (
+            " (?:spent|bought|ordered|purchased)",
+            r"\b(?:how much|what|where) (?-i:[A-Z][a-z]+)(?: has)? (?:spent|bought|ordered|purchased)\b",
+        ),
+        (
             f"my {_KIN_EN}",
             rf"\bmy {_KIN_EN}(?: (?-i:[A-Z])\w+)? (?:has |had |just )?(?:placed|ordered|bought|spent|made)\b",
         ),

@@ -8,10 +8,11 @@ from neverwho.llm_gateway.builtin import events
 from neverwho.llm_gateway.builtin.merging import ASKING, is_marked, merge
 from neverwho.llm_gateway.builtin.nesting import nested, pointer_in, without_guess
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
-from neverwho.llm_gateway.builtin.reading import RECORDS, Reading, read
+from neverwho.llm_gateway.builtin.reading import Reading, read
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.shaping import money_shape
+from neverwho.llm_gateway.builtin.tokens import RECORDS
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,6 @@ from neverwho.llm_gateway.builtin.senses import settle
 from neverwho.llm_gateway.builtin.tokens import Token
 from neverwho.llm_gateway.periods import Period
 
-# The tags that say which records are meant.
-MONEY = ("source", "spend", "type", "transfer")
-LOGS = ("login", "log", "event", "outcome", "attempt")
-RECORDS = (*MONEY, *LOGS)
 _BOUNDS = ("amount_min", "amount_max", "amount_over", "amount_under")
 _OPPOSITE = dict(zip(_BOUNDS, reversed(_BOUNDS), strict=True))
 # What an exclusion can be about, and the words that it reaches across to get there.

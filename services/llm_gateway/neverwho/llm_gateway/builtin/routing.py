@@ -4,7 +4,8 @@ import re
 from typing import Literal
 
 from neverwho.llm_gateway.builtin.lexicon.names import INCOME
-from neverwho.llm_gateway.builtin.reading import MONEY, Reading
+from neverwho.llm_gateway.builtin.reading import Reading
+from neverwho.llm_gateway.builtin.tokens import MONEY
 
 Topic = Literal["order", "money", "profile", "events", "documents", "help"]
 _MONEY = (*MONEY, "balance")
@@ -150,7 +151,7 @@ def _with_profile(reading: Reading) -> list[Topic]:
             and not reading.has("policy", "general")
         ):
             return ["profile"]
-        counted = "count" in reading.all("measure") and not reading.has("policy", "general")
+        counted = reading.has("measure") and not reading.has("general")
         own = (reading.has("me") or counted) and {"points", "grade"} & set(reading.all("profile"))
         return ["profile", "documents"] if own else ["documents"]
     if reading.has("source") or (reading.has("spend") and reading.has("and")):
@@ -174,6 +175,8 @@ def _about_money(reading: Reading) -> bool:
     if reading.has("general") and not (
         reading.has("period") or (tells_of_the_past(reading) and reading.has("past") and reading.has(*_MONEY))
     ):
+        if reading.has("source") and len(reading.statuses) > 2 and not reading.names:  # 배송 안 끝난 주문
+            return True
         return reading.has("me") and (
             reading.has("state") or (reading.has("source") and reading.has("where", "when", "listing"))
         )

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 
 from neverwho.llm_gateway.periods import Period
 
+# The tags that say which records are meant.
+MONEY = ("source", "spend", "type", "transfer")
+LOGS = ("login", "log", "event", "outcome", "attempt")
+RECORDS = (*MONEY, *LOGS)
+
 
 @dataclass(slots=True)
 class Token:
