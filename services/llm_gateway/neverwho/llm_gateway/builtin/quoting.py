@@ -20,6 +20,7 @@ _WORTH_QUOTING = 0.45
 _MUCH_CLOSER = 0.035
 
 _UNIT_END = re.compile(r"\n+|(?<=[^\d\W][.!?])\s+(?=[A-Z가-힣])")
+_ARTICLE = re.compile(r"제\d+조(?:의\d+)?")
 _WORD = re.compile(r"[a-z]+|\d+(?:\.\d+)*|[가-힣]+")
 _ASKS_FOR_A_FIGURE = re.compile(
     r"how (?:many|much|long|often|soon)|minimum|maximum|몇|얼마|며칠|언제|최소|최대|기간|주기"
@@ -51,6 +52,9 @@ def terms(text: str) -> set[str]:
 def quote(query: str, passages: Sequence[Passage], language: Language, *, ranked: bool = True) -> Answer:
     """`ranked` passages come from a search, which returns its best however poor they are."""
     wanted = terms(_ASKING.sub(" ", query.lower()))
+    articles = _ARTICLE.findall(query.replace(" ", ""))
+    if named := [passage for passage in passages if passage.clause in articles][:_MOST_PASSAGES]:
+        passages, ranked = named, False
     chosen = _relevant(wanted, passages) if ranked else passages[: 2 * _MOST_PASSAGES]
     if not chosen:
         return Answer(say(language, "passages.none"))
