@@ -254,6 +254,28 @@ tx_2,15/06/2026,09:00:00,Card payment,Cafe,,Eating out,-4.30,GBP,-5.00,EUR,,CAFE
         "GBP 12.6 0",
         {"columns": {"amount": "Billing Amount", "currency": "Billing Currency"}},
     ),
+    "a declined approval": Export(
+        "이용일,가맹점명,이용금액,승인구분\n2026.06.01,GS25,1200,승인\n2026.06.02,CU,3000,거절", "KRW 1200 0"
+    ),
+    "a cancellation under an unknown name": Export(
+        "이용일,가맹점명,이용금액,전표\n" + "2026.06.01,CU,500,정상\n" * 300 + "2026.06.02,CU,500,취소",
+        "KRW 150000 500",
+        {"columns": {"cancelled": "전표"}},
+    ),
+    "pending under an unknown name": Export(
+        "Date,Description,Amount,Cleared\n2026-06-01,A,-$5,Posted\n2026-06-02,B,-$7,Pending",
+        "USD 5 0",
+        {"columns": {"cancelled": "Cleared"}},
+    ),
+    "a flag for pending": Export(
+        "date,name,amount,pending,iso_currency_code\n2026-06-01,A,-5,false,USD\n2026-06-02,B,-7,true,USD",
+        "USD 5 0",
+    ),
+    "a list of expenses": Export(
+        "날짜,내용,금액\n2026-06-01,점심,9000\n2026-06-02,커피,4000\n2026-06-03,커피 환불,-4000",
+        "KRW 13000 4000",
+        {"columns": {"withdrawal": "금액"}},
+    ),
     "Woori bank": Export(
         """No.,거래일시,적요,기재내용,찾으신금액,맡기신금액,거래후 잔액,취급기관,메모
 1,2026.06.02 12:00,체크우리,스타벅스,"5,000",0,"95,000",본점,
@@ -442,6 +464,26 @@ ch_2,2026-06-02 09:00:00,50.00,0.00,usd,false,Pen,0.00,Failed,cus_1,a@x""",
         "order,customer,product,qty,price,Discount\n" + "1,7,Mug,1,$2,0\n" * 300 + "1,7,Pen,1,$2,10%",
         "USD 602 0",
         {"columns": {"amount": ""}},
+    ),
+    "a quantity that is 1 until far down": Export(
+        "order,customer,product,Cartons,price\n" + "1,7,Mug,1,$1\n" * 300 + "2,7,Pen,5,$1",
+        "USD 305 0",
+        {"columns": {"quantity": "Cartons"}},
+    ),
+    "a flag for cancelled": Export(
+        "주문번호,고객ID,주문일,결제금액,취소여부\n1,a,2026-06-01,1000원,N\n2,a,2026-06-01,500원,Y",
+        "KRW 1500 500",
+    ),
+    "a claim beside the status": Export(
+        """주문번호,고객ID,결제금액,주문상태,클레임상태
+1,a,1000원,배송완료,반품철회
+2,a,500원,배송완료,반품완료""",
+        "KRW 1500 500",
+    ),
+    "a status under an unknown name": Export(
+        "Order ID,Customer ID,Total,Stage\n1,a,$10,Delivered\n2,a,$5,Cancelled",
+        "USD 15 5",
+        {"columns": {"status": "Stage"}},
     ),
     "refunds by line": Export(
         """주문번호,회원ID,주문일,상품명,상품금액,환불금액

@@ -64,3 +64,15 @@ def test_a_balance_that_does_not_follow_is_pointed_out(tmp_path):
 def test_times_are_in_the_zone_that_their_column_names(tmp_path):
     rows, _ = load(read_transactions, tmp_path, STATEMENTS["Stripe's balance"].text, owner="me")
     assert rows[0].transaction.occurred_at == "2026-06-01T09:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("(단위: 천원)\n일자,적요,출금,입금\n2026-06-01,A,5,0\n", "천원.*in full"),
+        ("Date,Debit,Credit\n2026-06-01,$5,\nDate,Credit,Debit\n2026-06-02,$7,\n", "line 3: another table"),
+    ],
+)
+def test_what_no_option_can_mend_is_refused(tmp_path, text, cause):
+    with pytest.raises(ReadError, match=cause):
+        load(read_transactions, tmp_path, text, owner="me", skip_bad_rows=True)

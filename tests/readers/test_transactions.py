@@ -35,6 +35,7 @@ def dated(header, *rows):
         ("가맹점,금액,구분", ["카페,-3,지출", "회사,9,수입"], [-3, 9]),
         ("debit,credit", ["3,", ",5", "-1,"], [-3, 5, 1]),
         ("debit,credit", ["-3,", ",5"], [-3, 5]),
+        ("debit,credit,status", ["3,,done", "4,,cancelled"], [-3]),
         ("amount,status", ["-3,done", "-4,declined", "-5,pending"], [-3]),
         ("amount,merchant", ["-3,Total", "-3,소계"], [-3]),
         ("amount,memo,balance", ["-3,합계,10"], [-3]),

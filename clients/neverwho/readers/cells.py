@@ -10,6 +10,8 @@ V = TypeVar("V")
 
 _MEMO_SIZE = 1 << 15
 _ABSENT = frozenset({"", "-", "–", "—", "nan", "null", "none", "n/a", "#n/a", "\\n", "<na>", "nat"})
+# An X is a tick in German and "no" in Korean, so it is neither.
+YES = frozenset({"true", "t", "yes", "y", "1", "ja", "j", "wahr", "예", "네", "o"})
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -94,8 +96,7 @@ def text(cell: str, field: str, limit: int) -> str:
 
 def flag(cell: str, field: str) -> bool | None:
     word = plain(cell).casefold().removesuffix(".0")
-    # An X is a tick in German and "no" in Korean, so it is neither.
-    if word in ("true", "t", "yes", "y", "1", "ja", "j", "wahr", "예", "네", "o"):
+    if word in YES:
         return True
     if word in ("false", "f", "no", "n", "0", "nein", "falsch", "아니오", "아니요"):
         return False

@@ -20,7 +20,9 @@ EMAILS = (
     "email emailaddress customeremail buyeremail billingemail emailbilling customeremailaddress 이메일 "
     "이메일주소 주문자이메일 emailadresse"
 )
-CURRENCIES = "currency currencycode ccy cur curr 통화 통화코드 통화구분 화폐 waehrung wahrung whg"
+CURRENCIES = (
+    "currency currencycode isocurrencycode ccy cur curr 통화 통화코드 통화구분 화폐 waehrung wahrung whg"
+)
 
 _GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
 _BRACKETED = re.compile(r"(.{1,100}?)[(\[]([^()\[\]]{1,40})[)\]]")

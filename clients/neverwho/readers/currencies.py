@@ -12,6 +12,7 @@ from neverwho.readers.records import Records
 
 _NO_FRACTIONS = ("KRW", "JPY")
 _ORIGINAL = re.compile(r"original|foreign|local|ursprung|fremd|해외|현지|외화")
+_SCALED = re.compile(r"(?:단위[ :]*|\()(?:천|만|백만) ?원|\bin (?:thousands|millions|tsd|teur)\b", re.I)
 _TITLE = re.compile(r"(?:currency|währung|통화(?:코드|구분)?|단위)[\s:]+([^\s),]+)", re.I)
 
 
@@ -33,6 +34,8 @@ class Money:
             raise ReadError(
                 f"--currency {given!r} is not a currency; give a code such as KRW or USD"
             ) from None
+        if scaled := _SCALED.search(" ".join([*records.titles, *map(records.name, fields)])):
+            raise ReadError(f"{records.path}: its amounts are {shown(scaled[0])}; export them in full")
         self._headed = {sign for field in fields if (sign := split_name(records.name(field))[1])}
         if not self._headed and "currency" not in records:
             units = (found[1] for title in records.titles for found in _TITLE.finditer(title))

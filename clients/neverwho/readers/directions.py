@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from functools import cached_property
+from shlex import quote
 
-from neverwho.readers.amounts import is_negative
-from neverwho.readers.cells import BadRow, Memo, Undecided, fold, plain, shown
+from neverwho.readers.amounts import is_negative, rough
+from neverwho.readers.cells import YES, BadRow, Memo, Undecided, fold, plain, shown
 from neverwho.readers.records import Records
 
 IN, OUT = "deposit", "withdrawal"
@@ -33,11 +34,19 @@ _NOT_BOOKED = re.compile(
     r"pending|declined|failed|rejected|reverted|denied|expired|^void"
     r"|vorgemerkt|ausstehend|abgelehnt|fehlgeschlagen|실패|거절|불능|오류|(?<!매입)대기"
 )
-_YES = ("y", "yes", "true", "예", "o")
+# Whole cells, which say so in any column.
+_UNDONE = re.compile(
+    r"pending|declined|failed|rejected|vorgemerkt|abgelehnt|(?:승인|결제|거래)?(?:거절|실패)"
+)
+_CANCELLED = re.compile(r"cancell?ed|storniert|(?:승인|전체|결제)?취소(?:완료|됨)?")
+_TELLING = ("type", "status", "cancelled", "amount")
 _CARD_AMOUNT = re.compile(r"이용|승인|결제|사용|청구")
 _CARD_HEADERS = {"postdate", "cardno", "cardnumber"}
-_CARD_PAID = re.compile(r"payment.{0,20}thank you", re.I)
-_INCOME = re.compile(r"salary|payroll|wages|deposit|transfer from|interest (?:paid|earned)", re.I)
+_CARD_PAID = re.compile(r"payment.{0,20}thank you|zahlung erhalten", re.I)
+_INCOME = re.compile(
+    r"salary|payroll|wages|deposit|transfer from|interest (?:paid|earned)|급여|월급|입금|gehalt|lohn", re.I
+)
+_BANK_HEADERS = re.compile(r"거래금액|입출금|buchungstag|verwendungszweck|iban")
 _REFUNDED = re.compile(r"refunded|reversed|erstattet|zurueckgezahlt")
 _CARD_MERCHANT = re.compile(r"가맹점|이용하신곳|사용처|이용처")
 
@@ -47,16 +56,12 @@ def _kind(words: str) -> str:
     return {"+": IN, "-": OUT}.get(words.strip()) or next((k for k, found in _KINDS if found.search(key)), "")
 
 
-def status_of(status: str, cancelled: str) -> str:
-    """Korean cards say in a column of its own, with a Y or in words, that a row is cancelled."""
-    return "취소" if cancelled and (fold(cancelled) in _YES or _kind(cancelled) == _REVERSAL) else status
-
-
 class Directions:
     """Decides from a row's words, its amount's sign, and how the whole file uses signs."""
 
     def __init__(self, records: Records) -> None:
         self._records = records
+        self.status = Memo(self._status)
         self._of = Memo(self._direction)
         self.is_written_negative = Memo(self._is_written_negative)
         self.is_guess = Memo(self._is_guess)
@@ -70,6 +75,36 @@ class Directions:
         if direction == IN and not negative and status and self._is_card and purchase in self._taken_back:
             return OUT if _kind(status) == _REVERSAL else IN
         return direction
+
+    def _status(self, cells: tuple[str, str, str]) -> str:
+        """From a row's type, its status, and a column that says with a Y or in words that it is undone."""
+        words, status, cancelled = cells
+        if fold(cancelled) in YES:
+            return "pending" if self._records.key("cancelled") == "pending" else "cancelled"
+        if _kind(cancelled) == _REVERSAL:
+            return cancelled
+        return next((cell for cell in (words, cancelled) if _UNDONE.fullmatch(fold(cell))), status)
+
+    def question(self, place: int, row: list[str]) -> str:
+        """About an unread column that calls a row pending or cancelled, when no other does."""
+        records, value = self._records, fold(row[place][:50])
+        said = records.keys[place] if value in YES else value
+        words, status, cancelled, amount = (row[records.place(field)] for field in _TELLING)
+        status = self.status[words, status, cancelled]
+        if _UNDONE.fullmatch(said):
+            unnoticed = self.is_booked(status)
+        else:
+            is_plain = not self.is_reversal(words, status) and is_negative(amount) is False
+            unnoticed = (
+                is_plain and not rough(row[records.place("refunded")]) and bool(_CANCELLED.fullmatch(said))
+            )
+        if not unnoticed or "cancelled" in records.options.columns:
+            return ""
+        name = shown(records.header[place])
+        return (
+            f"{name} says {shown(row[place])}, and is not read; give --map cancelled={name} "
+            "if that undoes the row, or --map cancelled= if it does not"
+        )
 
     def _find_type_column(self) -> None:
         """A column of S and H, or of Debit and Credit, tells more than any other, whatever its name."""
@@ -108,9 +143,9 @@ class Directions:
             return OUT
         if any(seen for seen, _ in self._seen) and not self._is_signed:
             raise BadRow(f"the type {shown(words)} is neither a deposit nor a withdrawal")
-        name = self._records.name("amount")
+        name = quote(self._records.name("amount"))
         raise Undecided(
-            f"nothing says whether {shown(name)} is money in or out; "
+            f"nothing says whether the column {name} is money in or out; "
             f"give --map withdrawal={name}, --map deposit={name} or --map type=COLUMN"
         )
 
@@ -136,10 +171,11 @@ class Directions:
         """How many rows there are of each kind, with a negative amount and with a positive one."""
         kinds, signs = Memo(_kind), Memo(is_negative)
         return Counter(
-            (_REVERSAL if kinds[status_of(status, cancelled)] == _REVERSAL else kinds[words], negative)
-            for words, status, cancelled, amount in self._records.scan(
-                "type", "status", "cancelled", "amount"
+            (
+                _REVERSAL if kinds[self.status[words, status, cancelled]] == _REVERSAL else kinds[words],
+                negative,
             )
+            for words, status, cancelled, amount in self._records.scan(*_TELLING)
             if (negative := signs[amount]) is not None
         )
 
@@ -173,7 +209,9 @@ class Directions:
                 hinted = hinted or any(map(_CARD_PAID.search, texts))
             else:
                 earns = earns or any(map(_INCOME.search, texts))
-        return hinted or (self._mostly_positive and not earns and not records.language)
+        return hinted or (
+            self._mostly_positive and not earns and not _BANK_HEADERS.search(" ".join(records.keys))
+        )
 
     @cached_property
     def _mostly_positive(self) -> bool:

@@ -1,7 +1,9 @@
 """The columns of an order file, and whether its amounts are for lines or for whole orders."""
 
+from shlex import quote
+
 from neverwho.readers.amounts import EXACT, Amounts
-from neverwho.readers.cells import BadRow, Undecided, plain, shown
+from neverwho.readers.cells import BadRow, Undecided, plain
 from neverwho.readers.columns import CURRENCIES, EMAILS, OWNER_IDS, Vocabulary
 from neverwho.readers.records import Records
 
@@ -31,7 +33,8 @@ ORDERS = Vocabulary(
         "paymentstatus 결제상태 zahlungsstatus",
         "fulfilment": "fulfillmentstatus fulfilmentstatus shippingstatus deliverystatus 배송상태 "
         "lieferstatus versandstatus",
-        "cancelled_at": "cancelledat canceledat 취소일 취소일시",
+        "cancelled": "cancelledat canceledat 취소일 취소일시 클레임상태 cancelled canceled iscancelled "
+        "returned 취소여부 반품여부 환불여부 storniert",
         "currency": CURRENCIES,
         "product": "product productname lineitemname itemname item producttitle itemtitle itemproduct "
         "itemproductname 상품명 상품 제품명 제품 품목명 품목 품명 주문상품 등록상품명 produkt produktname "
@@ -103,9 +106,9 @@ def money_fields(records: Records, amounts: Amounts) -> tuple[str, str]:
     if field == "total":
         return per_order if seen or "amount" in records or "unit_price" in records else per_line
     if "repeats for another product" in seen:
-        name = records.name(field)
+        name = quote(records.name(field))
         raise Undecided(
-            f"{shown(name)} is the same on every line of an order; give --map total={name} "
+            f"the column {name} is the same on every line of an order; give --map total={name} "
             f"if it is the order's total, or --map amount={name} if it is each line's"
         )
     return per_line

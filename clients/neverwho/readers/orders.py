@@ -17,7 +17,7 @@ from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.order_columns import ORDERS, money_fields
 from neverwho.readers.records import Records, given_owner
 from neverwho.readers.statuses import GIVEN_BACK, order_status
-from neverwho.readers.unread import check_unread
+from neverwho.readers.unread import Unread
 from neverwho.v1.orders_admin_pb2 import OwnedOrder
 from neverwho.v1.orders_pb2 import Order, OrderItem
 
@@ -26,7 +26,7 @@ MAX_ITEMS = 10_000
 
 _ITEM_FIELDS = ("product", "sku", "quantity", "unit_price")
 _OWN_FIELDS = (
-    *("order_id", "owner", "date", "time", "status", "fulfilment", "cancelled_at", "currency", "refunded"),
+    *("order_id", "owner", "date", "time", "status", "fulfilment", "cancelled", "currency", "refunded"),
 )
 _ZERO = Decimal(0)
 _CREDIT_NOTE = re.compile(r"(C|CN|CR|GS)[-_ ]?\d", re.I)
@@ -50,11 +50,11 @@ class _Reader:
         self._money = Money(records, ("amount", "total", "unit_price"), ("quantity",), domestic=payments)
         try:
             self._line_field, self._total_field = money_fields(records, self._money.amounts)
-            check_unread(records)
         except Undecided as error:
             raise ReadError(f"{records.path}: {error}") from None
+        records.question = Unread(records).question
         self._owners = Memo(partial(identifier, field="the owner"))
-        self._statuses = Memo(_status)
+        self._statuses = Memo(partial(_status, column=records.key("cancelled")))
         # An item is put together from its fields' encodings, which are remembered: that is several
         # times quicker than building a message, and protobuf defines joining encodings as merging.
         self._products, self._skus = Memo(_encode_product), Memo(_encode_sku)
@@ -179,10 +179,10 @@ class _Reader:
 
     def _fill(self, order: "_Order", cells: tuple[str, ...], signs: set[str | None], lines: int) -> str:
         """Sets what the order does not have yet, or nothing if a line is bad. Returns the lines' status."""
-        day, clock, words, fulfilment, cancelled_at, stated_currency, refunded_cell, total_cell = cells
+        day, clock, words, fulfilment, cancelled, stated_currency, refunded_cell, total_cell = cells
         money = self._money
         moment = self._records.dates.at(day, clock)
-        status, status_text = self._statuses[words, fulfilment, cancelled_at]
+        status, status_text = self._statuses[words, fulfilment, cancelled]
         total, refunded = money.amounts.read[total_cell], money.amounts.read[refunded_cell]
         total_text = decimal_text(total.value) if total else ""
         refunded_text = order.refunded
@@ -253,9 +253,9 @@ class _Order:
         return owned
 
 
-def _status(cells: tuple[str, str, str]) -> tuple[str, str]:
+def _status(cells: tuple[str, str, str], column: str) -> tuple[str, str]:
     words = ", ".join(filter(None, map(plain, cells[:2])))
-    return order_status(*cells), text(words, "the status", 200)
+    return order_status(*cells, column), text(words, "the status", 200)
 
 
 def _encode_product(cell: str) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain, filterfalse, islice, pairwise
 from operator import itemgetter
@@ -20,6 +20,8 @@ from neverwho.readers.workbooks import MAX_COLUMNS
 MAX_TITLE_ROWS = 100
 _SAMPLE_ROWS = 200
 _BLOCK_ROWS = 256
+# A column with more values than this holds no states or flags.
+_WATCHED_VALUES = 50
 
 # No shop, product or person is called one of these, whereas Total sells petrol.
 _SUBTOTALS = frozenset({"합계", "소계", "총계", "총합계", "합 계", "소 계", "Subtotal", "Zwischensumme"})
@@ -59,6 +61,8 @@ class Records:
         self.header, self.keys = self._match.header, self._match.keys
         self.language = language(self._match.header)
         self.dates = Dates(options.date_order, lambda: self.column("date"), self.language, self.name("date"))
+        # Asked about each new value in an unread column, with its row. Any answer but "" stops the load.
+        self.question: Callable[[int, list[str]], str] | None = None
         report.columns.update({field: self.name(field) for field in self._match.index})
 
     def __contains__(self, field: str) -> bool:
@@ -77,7 +81,20 @@ class Records:
         return self._match.index.get(field, -1)
 
     def blocks(self) -> Iterator[Block]:
-        return self._blocks(self.report, skip=self.options.skip_bad_rows)
+        watched: dict[int, set[str]] = {place: set() for place in self.unread()} if self.question else {}
+        for block in self._blocks(self.report, skip=self.options.skip_bad_rows):
+            for place, seen in list(watched.items()):
+                if new := set(map(itemgetter(place), block.rows)) - seen:
+                    self._ask(block, place, new)
+                    seen |= new
+                    if len(seen) > _WATCHED_VALUES:
+                        del watched[place]
+            yield block
+
+    def _ask(self, block: Block, place: int, values: set[str]) -> None:
+        for line, row in zip(*block, strict=True):
+            if self.question and row[place] in values and (question := self.question(place, row)):
+                self.refuse(line, Undecided(question))
 
     def rows(self, *fields: str) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row's line and its cells for two or more fields."""
@@ -174,6 +191,9 @@ class Records:
                     report.subtotal_rows += 1
                 elif kind == "remark":
                     report.skip(lines[place], f"{shown(rows[place][0].strip())} is a remark, not a record")
+                elif kind == "another header":
+                    cause = "another table begins, with its columns in another order; load it as its own file"
+                    self.refuse(lines[place], Undecided(cause))
                 elif kind == "too wide":
                     report.lines += 1
                     cause = f"{len(rows[place]) - 1} cells under {width} column names"
@@ -206,7 +226,10 @@ class Records:
         if not filled:
             return "empty"
         if " ".join(key.split()) == self._match.header[anchor] != "":
-            return "header"
+            names = [" ".join(cell.split()) for cell in cells]
+            read = ((self.header[place], names[place]) for place in self._match.index.values())
+            moved = any(name and name != here and name in names for name, here in read)
+            return "another header" if moved else "header"
         first = cells[0].strip()[:100]
         if key and not _COUNT.fullmatch(key):
             subtotal = bool(_HOLDS_SUM.search(key))

@@ -2,7 +2,7 @@
 
 import re
 
-from neverwho.readers.cells import fold, plain
+from neverwho.readers.cells import YES, fold, plain
 
 GIVEN_BACK = ("cancelled", "returned", "refunded")
 
@@ -37,16 +37,25 @@ _STATUSES = {
 }
 
 
-def order_status(words: str, fulfilment: str = "", cancelled_at: str = "") -> str:
-    """Shops such as Shopify keep payment, delivery and cancellation in three columns."""
+def order_status(words: str, fulfilment: str = "", cancelled: str = "", column: str = "") -> str:
+    """Shops such as Shopify keep payment, delivery and cancellation in three columns.
+
+    `cancelled` is a date, a status, or a yes or no to what its `column` is called.
+    """
     status, delivery = _one(words).replace("failed", "cancelled"), _one(fulfilment).replace("failed", "other")
     if status in GIVEN_BACK:
         return status
-    if plain(cancelled_at):
-        return "cancelled"
+    if undone := _undone_as(cancelled, column):
+        return undone
     if delivery in GIVEN_BACK or (status in ("", "paid") and delivery in ("shipped", "delivered")):
         return delivery
     return status or delivery
+
+
+def _undone_as(cell: str, column: str) -> str:
+    if fold(cell) in YES or re.search(r"[1-9]\d", cell):
+        return named if (named := _one(column)) in GIVEN_BACK else "cancelled"
+    return said if (said := _one(cell)) in GIVEN_BACK else ""
 
 
 def _one(words: str) -> str:

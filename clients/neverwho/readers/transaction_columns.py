@@ -25,7 +25,7 @@ TRANSACTIONS = Vocabulary(
         "type": "balanceimpact auswirkungaufguthaben direction debitcredit creditdebit drcr crdr "
         "입출금구분 입출구분 입출금 수입지출 sollhaben sollhabenkennzeichen sh type transactiontype "
         "txntype 구분 거래구분 거래유형 유형 타입 종류 거래종류 승인구분 umsatztyp typ art umsatzart",
-        "cancelled": "취소여부 취소상태 취소구분 취소유무 cancelled canceled",
+        "cancelled": "취소여부 취소상태 취소구분 취소유무 cancelled canceled pending",
         "status": "status state transactionstatus paymentstatus 상태 결제상태 거래상태 승인상태 처리상태 "
         "결과 처리결과 이체결과 승인결과 매입구분 매입상태 매출구분",
         "fee": "fee fees totalfees feeamount 수수료 gebuehr gebuehren entgelt",

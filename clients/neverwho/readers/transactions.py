@@ -12,7 +12,7 @@ from neverwho.readers.amounts import EXACT, Amount, decimal_text, rough
 from neverwho.readers.balances import Fees, Ledger
 from neverwho.readers.cells import BadRow, Memo, Undecided, identifier, plain, shown, text
 from neverwho.readers.currencies import Money
-from neverwho.readers.directions import IN, OUT, Directions, status_of
+from neverwho.readers.directions import IN, OUT, Directions
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.records import Records, given_owner
 from neverwho.readers.transaction_columns import TRANSACTIONS
@@ -80,6 +80,7 @@ class _Reader:
         self._abroad = Money(records, ("foreign",), domestic=False)
         self._fees = Fees(records, self._money.amounts)
         self._directions = Directions(records)
+        records.question = self._directions.question
         self._owners = Memo(partial(identifier, field="the owner"))
         self._booked = Memo(self._directions.is_booked)
         mapped = records.options.columns
@@ -96,7 +97,7 @@ class _Reader:
         if not (owner := self._owner(row.owner)):
             records.report.without_owner += 1
             return []
-        status = status_of(row.status, row.cancelled)
+        status = self._directions.status[row.type, row.status, row.cancelled]
         idle = self._why_idle(row, status)
         moves = [] if idle else self._moves(row, status)
         if idle or not moves or not moves[0].direction:
@@ -197,7 +198,9 @@ class _Reader:
             spent = out.value > 0 or self._directions.is_written_negative[OUT]
             if IN not in self._records and self._directions.is_reversal(row.type, status):
                 spent = False
-            moves.append(_Move(OUT if spent else IN, out))
+            # Only a balance shows that a cancelled withdrawal had left the account.
+            undone = spent and not row.balance and self._directions.is_reversal("", status)
+            moves.append(_Move("" if undone else OUT if spent else IN, out))
         if into and into.value:
             received = into.value > 0 or self._directions.is_written_negative[IN]
             moves.append(_Move(IN if received else OUT, into))
