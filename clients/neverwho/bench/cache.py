@@ -33,7 +33,10 @@ def cached_array(key: list[str], compute: Callable[[], ArrayLike]) -> NDArray[An
 
 
 def cached_folder(key: list[str], fill: Callable[[Path], object]) -> Path:
-    """A folder that `fill` has filled to the end, now or in an earlier run."""
+    """A folder that `fill` has filled to the end, now or in an earlier run.
+
+    Its files are read once, so that nothing that is timed waits for the disk.
+    """
     filled = _path(key)
     with FileLock(filled.with_suffix(".lock")):
         if not filled.exists():
@@ -42,4 +45,8 @@ def cached_folder(key: list[str], fill: Callable[[Path], object]) -> Path:
             draft.mkdir()
             fill(draft)
             draft.rename(filled)
+    for file in filter(Path.is_file, filled.rglob("*")):
+        with file.open("rb") as opened:
+            while opened.read(2**20):
+                pass
     return filled

@@ -13,9 +13,9 @@ from neverwho.local import postgres
 
 def index_rows(workload: Workload) -> Iterator[Row]:
     """Yields each row as soon as it is measured. In a first run, the peers' indexes take most of the time."""
+    with peers.qdrant(workload) as qdrant, peers.pgvector(workload) as pgvector:
+        yield from dense_rows(workload, [qdrant, pgvector])
     yield from keyword_rows(workload)
     yield from change_rows(workload)
     with postgres.throwaway() as url:
         yield from start_rows(workload, url)
-    with peers.qdrant(workload) as qdrant, peers.pgvector(workload) as pgvector:
-        yield from dense_rows(workload, [qdrant, pgvector])
