@@ -37,6 +37,11 @@ ENGLISH = {
         "I didn't go to Starbucks in May, did I?": declines("didn't"),
         "the last 2 Uber payments and the last 2 Shell payments": declines("2"),
         "Where do I usually shop?": out.top("party", by="count"),
+        "Take my last 10 payments. What's the biggest?": last_ten.first("largest"),
+        "How much did I spend on the day of my biggest payment?": out.days("05-05").total(),
+        "Did I spend the most in April?": out.top("month"),
+        "my last payment >> and before that?": out.first("newest", skip=1),
+        "my last payment >> and those?": declines("those"),
         "spending per day": declines("day"),
     },
     "shop-en": {
@@ -70,6 +75,7 @@ ENGLISH = {
         "last login for each user": declines("last"),
         "logins that were not successful": failed.number(),
         "Which users never failed to log in today?": declines("never"),
+        "top IP for failed logins": failed.top("address", 2, by="count"),
         "Which IP hit the most hosts?": declines("hosts"),
         "failed logins today >> any successful from the same IPs?": declines("same"),
     },
@@ -77,6 +83,7 @@ ENGLISH = {
 KOREAN = {
     "bank-ko": {
         "5월 말고 4월 지출": won.month(4).total(),
+        "지출 하위 2곳": won.top("party", 2, least=True),
         "가장 많이 출금된 건?": won.first("largest"),
         "최근 결제 10건 중 스타벅스는 몇 건이야?": won.take("newest", 10).at("스타벅스").number(),
         "제일 많이 쓴 달에 어디서 제일 많이 썼어?": won.month(5).top("party"),

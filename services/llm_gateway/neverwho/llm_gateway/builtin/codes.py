@@ -57,8 +57,8 @@ _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|
 _KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
 _STEP_BACK = re.compile(
     r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next(?: one)?"
-    r"|previous one)(?=\W*$)"
-    r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은]|주문))|그 ?다음(?! ?[달주날해])"
+    r"|previous one)(?=\W*$)|before that(?=\W*$)"
+    r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은엔]|에는|주문))|그 ?다음(?! ?[달주날해])"
 )
 
 _COUNTS = {
@@ -83,6 +83,7 @@ _LAST_BUT_ONE = re.compile(
     r"|next to last|(?:마지막|최근) ?[가-힣]{1,2} ((?:바로 )?(?:직전|이전|전|앞))(?=에? ?(?:주문|결제|거"
     r"|것|건))"
 )
+_OF_LOGS = re.compile("로그|접속|서버|호스트|실패|공격")
 _COUNT = re.compile(
     r"(?<![a-z\d.-])(?:(?:top|탑|톱) ?)?(\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|fifteen"
     r"|twenty)(?![a-z\d]|[.-]\w)"
@@ -151,7 +152,12 @@ def counts(text: str) -> Iterator[Token]:
     for match in _COUNT.finditer(text):
         word = match[1] or match[2]
         top = {"rank": "most"} if match[0].startswith(("top", "탑", "톱")) else {}
-        yield Token(*match.span(), {"count": _COUNTS.get(word, word), **top})
+        places = (
+            {"noun": "counterparty", "plural": ""}
+            if match[0].endswith(("곳", "군데")) and not _OF_LOGS.search(text)
+            else {}
+        )
+        yield Token(*match.span(), {"count": _COUNTS.get(word, word), **top, **places})
 
 
 def ordinals(text: str) -> Iterator[Token]:

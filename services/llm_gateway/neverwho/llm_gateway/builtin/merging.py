@@ -27,6 +27,7 @@ _AS_WELL = re.compile(
     r"\b(?:too|as well|also|plus)\b|[도] ?(?:합|더하|포함|같이)|까지 (?:합|더하)", re.IGNORECASE
 )
 _FROM_THAT_PERIOD = re.compile("next|after|same|다음|같은|동월")
+_IDLE = {"filler", "back", "follow", "and", "particle", "topic", "subject", "role", "of"}
 _UNITS = {1: "day", 7: "week", 365: "year", 366: "year"}
 _NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
 
@@ -58,6 +59,8 @@ def merge(old: Reading, new: Reading) -> Reading:
     lost = old.words_for("sort") if within and not old.has("plural", "several", "dimension", "rank") else []
     if new.has("rest") and _widens(new) and (old.bounds or bool(old.names) == bool(old.statuses)):
         lost += new.words_for("rest")
+    if new.said.keys() <= _IDLE and new.has("back"):  # It would only get the same answer again.
+        lost.append(new.text)
     changed = new.periods or new.names or new.has("step_back") or new_subject
     merged = Reading(
         replaced=old if changed and not new.has("compare") else None,

@@ -188,7 +188,8 @@ def _stray_tags(
         yield "measure"
     by_time = {"newest", "oldest"} & set(reading.all("sort"))
     sized = reading.has("rank") or len(by_time) < len(reading.all("sort"))
-    if by_time and sized and not reading.has("and", "several"):
+    both = any("and" in token and reading.text[token.start] != "," for token in reading.tokens)
+    if by_time and sized and not (both or reading.has("several")):
         yield "sort"  # "the cheapest item in my last order"
     if reading.has("group") and shape.by == "month" and any(period.days == 1 for period in reading.periods):
         yield "period"  # "the 1st of each month"

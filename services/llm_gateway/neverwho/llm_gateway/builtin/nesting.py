@@ -23,12 +23,24 @@ _PREDICATE = re.compile(
     re.IGNORECASE,
 )
 _IS_IT = re.compile(
-    r"^(?:is|was) (?!there|it )|(?:이?야|이?였어요?|이었어요?|[예에]요|인가요?|맞[아지나죠]요?)\?$",
+    r"^(?:is|was) (?!there|it )|^did i spend the |(?:이?야|이?였어요?|이었어요?|[예에]요|인가요?"
+    r"|맞[아지나죠]요?)\?$",
     re.IGNORECASE,
 )
 _NO_GUESS = ("measure", "count", "several", "plural", "compare", "state")
-_DURING = re.compile(r"\b(?:in|during|on) (?:my|the) $", re.IGNORECASE)
-_AMONG_KO = re.compile(r" ?(?:중(?:에서|에)?|가운데|[건개]에서)(?![가-힣])|(?<=[건개]) ?중(?:에서|에)?")
+_LEADS_TO_A_CONDITION = re.compile(
+    r"\b(?:in|during|on|at|from|to|by|did|does|has) (?:my|the) $", re.IGNORECASE
+)
+_AMONG_KO = re.compile(
+    r" ?(?:중(?:에서|에)?|가운데|[건개]에서)(?![가-힣])|(?<=[건개]) ?중(?:에서|에)?"
+    r"|(?<=[건개])[이가은는]? (?:다|전부|모두)(?= [^?]{0,30}(?:[됐였했맞]\w{1,3}|야|인가요?)\?)"
+)
+_THEN_ASKS = re.compile(r"[,.:;] (?=(?:what|which|how|were|was|are|is|did|any)\b)", re.IGNORECASE)
+_DAY_OF_A_ROW = re.compile(
+    r"\b(?:on|in) the (?P<unit>day|month) of (?P<en>(?:my|the) [^,?]+)"
+    r"|^(?P<ko>[^,?]{1,40}?)[이가을를]? (?:있던|있었던|했던) (?P<unit_ko>날|달)에? ",
+    re.IGNORECASE,
+)
 _SINCE_A_ROW = re.compile(
     r"\bsince (?P<en>(?:my|the) (?:last|latest|most recent|first) [^,?]+|i (?:\w+ )?last [^,?]+)"
     r"|^(?P<ko>[^,?]{0,30}(?:마지막|최근|첫)[^,?]{1,30}?) ?(?:이후|뒤|후)(?:로|에|부터)? ",
@@ -70,6 +82,8 @@ class Nested:
     outer: str
     # What the outer takes from the inner's first row or group. Empty if it asks about the inner's rows.
     field: str = ""
+    # The inner is a whole question about one row.
+    of_a_row: bool = False
 
 
 def pointer_in(text: str) -> tuple[str, str]:
@@ -83,7 +97,15 @@ def nested(reading: Reading) -> Nested | None:
         return None
     text = reading.text
     if match := _SINCE_A_ROW.search(text):
-        return Nested(match["en"] or match["ko"], _without(text, *match.span()), "since")
+        return Nested(match["en"] or match["ko"], _without(text, *match.span()), "since", of_a_row=True)
+    if match := _DAY_OF_A_ROW.search(text):
+        inner, outer = match["en"] or match["ko"], _without(text, *match.span())
+        return Nested(
+            inner,
+            outer,
+            "day" if (match["unit"] or match["unit_ko"]).lower() in ("day", "날") else "month",
+            of_a_row=True,
+        )
     return _among_rows(text, reading.tokens) or _of_a_leader(text, reading.tokens)
 
 
@@ -131,8 +153,11 @@ def _among_rows(text: str, tokens: Sequence[Token]) -> Nested | None:
     pick = [t for t in tokens[max(0, at - 1) : at + 2] if _ranks(t) or "count" in t]
     lead = _PARTITIVE.search(text, 0, pick[0].start)
     nouns = [t for t in tokens[at + 1 : at + 6] if "plural" in t] or pick[-1:]
-    if not (lead and any(map(_ranks, pick))):
+    if not any(map(_ranks, pick)):
         return None
+    if not lead:  # "Take my last 5 rides. What is the average?"
+        cut = _THEN_ASKS.search(text, nouns[0].end)
+        return Nested(text[pick[0].start : cut.start()], text[cut.end() :]) if cut else None
     end = len(text)
     if predicate := _PREDICATE.search(text, nouns[0].end):
         end = predicate.start()
@@ -162,12 +187,16 @@ def _of_a_leader(text: str, tokens: Sequence[Token]) -> Nested | None:
         field = noun.tags["dimension"]
         if field == "product" or any("and" in t and text[t.start] != "," for t in tokens[last:]):
             return None
-        others = {"dimension", "sort", "rank", "plural"}
-        # "How often did I go there in my dearest month?" and 제일 많이 쓴 달에 몇 번 갔어?
-        placed = _DURING.search(text, 0, tokens[first].start) or text[tokens[last].start] == "에"
-        others |= {"measure"} if placed else set()
+        # As against "the top address for failures", it stands where a condition does.
+        lead = _LEADS_TO_A_CONDITION.search(text, 0, tokens[first].start)
+        particle = text[noun.end : tokens[last].end] if korean else ""
+        if not lead and particle in ("", "은", "는"):
+            continue
+        others = {"dimension", "sort", "rank", "plural", "outcome"}
         others |= {"where", "who"} if field in ("month", "day") else {"when"}
-        if any(t.tags.keys() & others and "count" not in t for t in (*tokens[:first], *tokens[last + 1 :])):
+        others |= {"measure"} if lead or particle.startswith("에") else set()
+        rest = [t for t in (*tokens[:first], *tokens[last + 1 :]) if t.tags.get("dimension") != field]
+        if any(token.tags.keys() & others and "count" not in token for token in rest):
             start, end = tokens[first].start, tokens[last].end
             return Nested(text[start:end], _without(text, start, end), field)
     return None

@@ -12,7 +12,7 @@ from neverwho.llm_gateway.builtin.reading import Reading, read
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.shaping import money_shape
-from neverwho.llm_gateway.builtin.tokens import RECORDS
+from neverwho.llm_gateway.builtin.tokens import LOGS, MONEY, RECORDS
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ def plan_alone(text: str, now: datetime) -> Plan:
         return whole
     if parts := nested(reading):
         inner, outer = read(parts.inner, now), read(parts.outer, now)
-        if parts.field == "since":
+        if parts.of_a_row:
             first, second = Plan(inner, topics_of(inner)), Plan(outer, topics_of(outer))
             if of_records(first) and of_records(second):
-                return replace(second, inner=first, field="since")
+                return replace(second, inner=first, field=parts.field)
         elif parts.field:  # "The top address" is of the records and the period that the rest names.
             records = {tag: reading.all(tag) for tag in RECORDS if not inner.has(*RECORDS)}
             inner = replace(inner, periods=inner.periods or outer.periods).saying(**records)
@@ -44,7 +44,9 @@ def plan_alone(text: str, now: datetime) -> Plan:
         elif asks_of_rows(outer):
             return Plan(outer, whole.topics, inner=replace(whole, reading=inner))
     if plain := without_guess(reading):
-        return replace(whole, reading=read(plain, now))
+        asked = read(plain, now)
+        of_months = len(asked.periods) < len(reading.periods) and not asked.has("dimension", "sort", "single")
+        return replace(whole, reading=asked.saying(dimension=["month"]) if of_months else asked)
     if picks_rows(reading) and "average" in reading.all("measure") and not reading.has("dimension"):
         return Plan(Reading(reading.text, {"measure": ["average"]}), whole.topics, inner=whole)
     return whole
@@ -75,7 +77,8 @@ def _of_its_leader(before: Plan, new: Reading, field: str) -> Plan:
         asked = merge(old.without(*ASKING), new)
     else:
         asked = new if new.has(*RECORDS) else new.saying(**{tag: old.all(tag) for tag in RECORDS})
-    own = topics_of(new) if new.has(*RECORDS) else []
+    # "Since the last failed login, what did I spend?" changes the records. Most keep them.
+    own = topics_of(new) if new.has(*(MONEY if "events" in before.topics else LOGS)) else []
     return Plan(asked, own if own in (["money"], ["events"]) else before.topics, inner=before, field=field)
 
 

@@ -43,6 +43,7 @@ def may_be_general(reading: Reading) -> bool:
     if (
         not reading.names
         or reading.has("back", "balance", "address")
+        or (reading.has("rank", "sort") and "counterparty" in reading.all("dimension"))
         or (reading.bounds and reading.has("type"))
         or any(n.is_a_shop() for n in reading.names)
     ):
@@ -111,6 +112,7 @@ def _about_events(reading: Reading) -> bool:
         return reading.has("address") or (len(reading.names) < 2 and reading.has("period"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
     machines = machines or any(re.fullmatch(r"[a-z]+-?\d+|root", name.text) for name in reading.names)
+    machines = machines or (reading.has("plural") and [name.role for name in reading.names] == ["for"])
     particular = reading.has("period", "address")
     if reading.has("general") and not particular:
         return False

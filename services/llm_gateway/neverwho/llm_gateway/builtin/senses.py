@@ -278,6 +278,23 @@ def _usually(here: _Place) -> Tags | None:
     return {"rank": "most", "often": ""} if ranks and asks else None
 
 
+def _holding(here: _Place) -> Tags | None:
+    """The 들어간 of 텀블러 들어간 거 is "with", not money that went."""
+    holds = (
+        here.words() == "들어간" and "name" in here.at(-1) and not here.anywhere & {"measure", "sum", "rank"}
+    )
+    return {"past": "", "any": ""} if holds else None
+
+
+def _shop(here: _Place) -> Tags | None:
+    """The noun of "my favourite shop", not the verb."""
+    return (
+        {"noun": "counterparty", "dimension": "counterparty"}
+        if here.words() == "shop" and "rank" in here.at(-1)
+        else None
+    )
+
+
 def _same(here: _Place) -> Tags | None:
     """No tool joins one result to another, as "from the same addresses" would."""
     return {"unsupported": ""} if {"noun", "plural"} <= here.at(1).tags.keys() else None
@@ -327,6 +344,8 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("habitual", _habitual),
     ("filler", _filler),
     ("back", _same),
+    ("spend", _shop),
+    ("spend", _holding),
     ("measure", _usually),
     ("filler", _in_all),
     *((tag, _income) for tag in ("filler", "login")),

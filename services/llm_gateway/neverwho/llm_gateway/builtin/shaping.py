@@ -9,7 +9,9 @@ from neverwho.llm_gateway.builtin.reading import Reading
 MOST_ROWS = 50
 _ROWS, _RECENT, _RANKED = 20, 10, 5
 _VISITS = re.compile(
-    r"\bi (?:go|went|visit)\b|\b(?:visited|been to)\b|방문|많이 (?:간|갔|가는)", re.IGNORECASE
+    r"\bi (?:go|went|visit)\b|\b(?:visited|been to)\b|(?:most|fewest) (?:payments|purchases|charges|visits)"
+    r"|방문|많이 (?:간|갔|가는)",
+    re.IGNORECASE,
 )
 _WHICH_MONTHS = re.compile("(?:which|what) months", re.IGNORECASE)
 _ONE_OF = re.compile(r"\b(?:is|was|one|cost) (?:the|my)\b", re.IGNORECASE)
@@ -131,7 +133,7 @@ def _grouping(reading: Reading, by_size: bool) -> str:
         return ""
     if (
         reading.has("where", "who")
-        and reading.has("spend", "transfer", "type")
+        and (reading.has("spend", "transfer", "type") or (ranked and reading.has("who")))
         and (ranked or not reading.bounds)
     ):
         return "counterparty"

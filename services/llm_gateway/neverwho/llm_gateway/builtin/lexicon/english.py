@@ -7,7 +7,8 @@ WORDS = {
         " shipment shipments deliveries order_(number|numbers|id|ids) (one|1)_order credit_(note|notes)",
     "source=transactions": "transaction transactions txn txns statement statements"
         " (account|bank|card)_activity (bank|credit_card|debit_card) cash_flow (one|1)_transaction",
-    "spend=any": "money_(go|going|gone|went) spending_(up|down) spend spends spent spending spendings"
+    "spend=any": "of_my_money money_(go|going|gone|went) spending_(up|down) spend spends spent spending"
+        " spendings"
         " expense expenses expenditure expenditures pay paid paying payment payments cost costs charge"
         " charges charged bill bills billed blow blew blown splurge splurged (drop|dropped)_on"
         " (shell|shelled|fork|forked)_out go_to went_to gone_to visit visits visited (set|sets)_me_back"
@@ -72,7 +73,7 @@ WORDS = {
     "source=orders listing": "paid_orders (open|active)_(order|orders)",
 
     # What is wanted of it.
-    "measure=total": "rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
+    "measure=total": "sum_up rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
         " cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth"
         " summary summarize summarise net grand_total running_total",
     "measure=count": "how_many count number_of how_often no._of",
@@ -100,7 +101,7 @@ WORDS = {
         " (cheapest|smallest|lowest)_to_(most_expensive|largest|highest)",
     "rank=most": "most mostly top worst busiest peak main (eat|eats|ate|eating)_most_of heaviest leading"
         " noisiest",
-    "rank=least": "least fewest",
+    "rank=least": "least fewest bottom",
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted|attacked) favorite"
         " favourite",
     "compare": "bigger larger smaller greater spending_(up|down) rise grew dropped compare compared"
@@ -257,7 +258,8 @@ WORDS = {
         " respective corresponding associated regarding concerning re related_to linked tied belonging"
         " matching match throughout along amongst upon onto back far past existing ending wise cumulative"
         " aggregate aggregated gross sum_up added up_until_now good great cool nice awesome perfect alright"
-        " anyway btw fyi asap lol wait oops say says said means other else down break he she him her"
+        " anyway btw fyi asap lol wait oops say says said means other else in_terms_of down break meant he"
+        " she him her"
         " others the_rest everywhere among a an the"
         " is are am be being do does done doing has have having will would could can you your u me we us"
         " our there's here this its it's that's in into with within during over across about around up out"
