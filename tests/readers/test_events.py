@@ -187,3 +187,8 @@ def test_known_counts(shared_data):
     assert [e.login_name for e in ssh if e.event_type == "auth_success"] == ["fztu"]
     assert sum(event.login_name == "root" for event in failures(linux)) == 351
     assert Counter(event.occurred_at[5:7] for event in failures(linux)) == {"06": 204, "07": 286}
+
+
+def test_non_breaking_spaces_are_spaces(read):
+    log = sshd((7, FAILED))
+    assert read(log.replace(" ", "\xa0")) == read(log) == failures(read(log)) != []

@@ -110,6 +110,8 @@ class Log:
     def _lines(self) -> Iterator[tuple[int, Entry]]:
         number = 0
         for block in self._text.blocks():
+            # Mail and web pages make spaces non-breaking.
+            block = block.replace("\xa0", " ")
             # A lone CR ends no line in a file that has LFs: it could start a forged one.
             for line in block.removesuffix("\n").split("\n" if number or "\n" in block else "\r"):
                 number += 1
