@@ -5,7 +5,7 @@ from unicodedata import normalize
 import click
 
 from neverwho.cli import connect
-from neverwho.cli.output import confirmed, show
+from neverwho.cli.output import confirmed, counted, show
 from neverwho.common.errors import Refusal
 from neverwho.v1.auth_pb2 import DeleteUserRequest
 from neverwho.v1.orders_admin_pb2 import EraseOrdersRequest
@@ -69,7 +69,7 @@ def events(host: str, login_name: str, before: str) -> None:
         raise click.UsageError("Give --host, --login-name or --before.")
     request = EraseRetrievalRequest(host=host, login_name=login_name, before=before)
     erased = connect.admin().retrieval_admin.EraseRetrieval(request).erased
-    show({"erased": erased}, f"Erased {erased:,} events.")
+    show({"erased": erased}, f"Erased {counted(erased, 'event')}.")
 
 
 @erase.command()

@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from neverwho.cli import connect
 from neverwho.cli.access import access_options, given_access, required_access
 from neverwho.cli.load_documents import load_documents
-from neverwho.cli.output import progress, show
+from neverwho.cli.output import counted, progress, show
 from neverwho.cli.reading import FILE, given_options, read_options, report_json, report_lines
 from neverwho.common.narrowing import to_json
 from neverwho.readers.customers import read_customers
@@ -39,7 +39,7 @@ def _send(what: str, report: Report, send: Callable[[], Message]) -> None:
     with progress(lambda: f"Loading {what}: {report.lines:,} lines read"):
         counts = to_json(send())
     outcome = ", ".join(f"{count:,} {name}" for name, count in counts.items())
-    summary = f"Read {report.lines:,} lines. {what.capitalize()}: {outcome}."
+    summary = f"Read {counted(report.lines, 'line')}. {what.capitalize()}: {outcome}."
     show(counts | report_json(report), "\n".join([summary, *report_lines(report)]))
 
 

@@ -8,7 +8,7 @@ import click
 
 from neverwho.cli import connect
 from neverwho.cli.access import access_options, given_access, required_access
-from neverwho.cli.output import progress, say, show
+from neverwho.cli.output import counted, progress, say, show
 from neverwho.cli.reading import FILE
 from neverwho.common.errors import Refusal
 from neverwho.common.narrowing import to_json
@@ -60,7 +60,8 @@ def _put(
 
 
 def _lines(loaded: dict[str, Any]) -> list[str]:
-    counts = "{clause_count} clauses, {passage_count} passages, {embedded_count} embedded".format(**loaded)
+    counts = ", ".join(counted(loaded[f"{noun}_count"], noun) for noun in ("clause", "passage"))
+    counts += f", {loaded['embedded_count']:,} embedded"
     lines = [f"{loaded['name']}: {loaded['outcome']}; {counts}"]
     if loaded["gaps"]:
         lines.append(f"  Gaps in the numbering: {', '.join(loaded['gaps'])}")

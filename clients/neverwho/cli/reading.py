@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from neverwho.cli.output import F, option, remembered
+from neverwho.cli.output import F, counted, option, remembered
 from neverwho.readers.options import ReadOptions, Report
 
 FILE = click.Path(exists=True, dir_okay=False)
@@ -57,12 +57,10 @@ def report_lines(report: Report) -> list[str]:
     if report.columns:
         lines.append("Columns: " + ", ".join(f"{field}={column}" for field, column in report.columns.items()))
     if report.without_owner:
-        lines.append(
-            f"{report.without_owner:,} lines have no customer. They belong to nobody and were left out."
-        )
+        lines.append(f"Left out {counted(report.without_owner, 'line')} that had no customer.")
     if report.subtotal_rows:
-        lines.append(f"{report.subtotal_rows:,} subtotal rows were left out.")
+        lines.append(f"Left out {counted(report.subtotal_rows, 'subtotal row')}.")
     if report.skipped_count:
-        lines.append(f"{report.skipped_count:,} rows were left out:")
+        lines.append(f"Left out {counted(report.skipped_count, 'row')}:")
         lines += [f"  line {row.line}: {row.cause}" for row in report.skipped]
     return lines
