@@ -316,7 +316,7 @@ tx_2,15/06/2026,09:00:00,Card payment,Cafe,,Eating out,-4.30,GBP,-5.00,EUR,,CAFE
 06/16/2026,06/16/2026,INTERNET PAYMENT - THANK YOU,-25.00,Payments and Credits
 06/17/2026,06/17/2026,CASHBACK BONUS,-5.00,Awards and Rebate Credits""",
         "USD 40 30",
-        {"currency": "USD", "columns": {"withdrawal": "Amount"}},
+        {"currency": "USD"},
     ),
     "Citi": Export(
         """Status,Date,Description,Debit,Credit

@@ -192,3 +192,15 @@ def test_known_counts(shared_data):
 def test_non_breaking_spaces_are_spaces(read):
     log = sshd((7, FAILED))
     assert read(log.replace(" ", "\xa0")) == read(log) == failures(read(log)) != []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "sshd[9]: [ID 800047 auth.info] Failed password for root from 192.0.2.9 port 1 ssh2",
+        "dropbear[9]: Bad password attempt for 'root' from 192.0.2.9:555",
+    ],
+)
+def test_failures_on_solaris_and_small_devices(tmp_path, said):
+    [event], _ = load(read_events, tmp_path, f"Jan  5 10:00:21 h {said}\n", year=2026)
+    assert (event.event_type, event.login_name, event.source_address) == ("auth_failure", "root", "192.0.2.9")

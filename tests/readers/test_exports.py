@@ -76,3 +76,19 @@ def test_times_are_in_the_zone_that_their_column_names(tmp_path):
 def test_what_no_option_can_mend_is_refused(tmp_path, text, cause):
     with pytest.raises(ReadError, match=cause):
         load(read_transactions, tmp_path, text, owner="me", skip_bad_rows=True)
+
+
+@pytest.mark.parametrize("priced", ["Price\n1,7,Mug,$20", "Qty,Price\n1,7,Mug,2,$10"])
+@pytest.mark.parametrize(
+    "extra", ["Category 3", "Points 24", "Weight 14", "Cost 12", "Paid 1", "Subtotal 20", "적립금 20"]
+)
+def test_a_harmless_column_is_not_asked_about(tmp_path, priced, extra):
+    (header, row), (name, value) = priced.split("\n"), extra.split()
+    [owned], _ = load(read_orders, tmp_path, f"Transaction ID,Customer,Item,{header},{name}\n{row},{value}")
+    assert total(owned.order) == 20
+
+
+def test_many_days_of_one_year_are_not_many_years(tmp_path):
+    text = "date,debit,credit\n" + "".join(f"{day}/01/26,$5,\n" for day in range(13, 19))
+    rows, _ = load(read_transactions, tmp_path, text, owner="me")
+    assert rows[0].transaction.occurred_at.startswith("2026-01-13")

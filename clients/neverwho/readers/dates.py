@@ -86,9 +86,11 @@ class Dates:
         if self._given:
             return [self._given]
         orders, witness, dotted = list(_ORDERS), "", True
-        possible = Memo(_readings)
+        possible, years = Memo(_readings), {order: set[str]() for order in _ORDERS}
         for cell in self._column():
             if (readings := possible[cell]) and "" not in readings:
+                for order, moment in readings.items():
+                    years[order].add(moment[:4])
                 left = [order for order in orders if order in readings]
                 if not left:
                     raise Undecided(
@@ -99,7 +101,12 @@ class Dates:
                     orders, witness = left, cell
                 dotted = dotted and "." in cell.strip()[:3]
         native = {"de": "dmy" if dotted else "", "ko": "ymd"}.get(self._language, "")
-        return [native] if native in orders else orders
+        if native in orders:
+            return [native]
+        # Read year first, the days of one year would be many years, all on one day of the month.
+        if len(years["ymd"]) > 4 and any(len(years[order]) == 1 for order in orders):
+            return [order for order in orders if order != "ymd"]
+        return orders
 
 
 def _readings(cell: str) -> dict[str, str]:

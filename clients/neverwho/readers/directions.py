@@ -227,6 +227,10 @@ class Directions:
             return False
         if _CARD_AMOUNT.search(records.key("amount")) or "cardmember" in records.keys:
             return True
+        if not _CARD_HEADERS.isdisjoint(records.keys) and self._may_be_card:
+            rows = records.scan("amount", "counterparty", "payee", "memo")
+            if any(is_negative(amount) and any(map(_CARD_PAID.search, texts)) for amount, *texts in rows):
+                return True
         if _CARD_MERCHANT.search(records.key("counterparty")):
             spends = any(not negative and kind not in (IN, _REVERSAL) for kind, negative in seen)
             return spends and (not self._is_signed or (self._mostly_positive and "balance" not in records))

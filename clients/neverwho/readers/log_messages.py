@@ -43,6 +43,10 @@ _ACCOUNTS = (
 )
 _BY_PROGRAM = {
     "sshd": _SSHD,
+    "dropbear": (
+        ("auth_failure", 0, r"Bad password attempt for '(?P<login>.*)' from (?P<address>\S+):\d+"),
+        ("auth_success", 0, r"\w+ auth succeeded for '(?P<login>[^']*)' (?:.* )?from (?P<address>\S+):\d+"),
+    ),
     "sudo": (
         ("other", 0, r"(?P<login>\S+) : (?:\d+ incorrect password|user NOT|command not|a password is).*"),
         ("privilege_use", 0, r"(?P<login>\S+) : (?:TTY|PWD|HOST)=.*"),

@@ -21,7 +21,8 @@ ORDERS = Vocabulary(
     {
         "order_id": "ordernumber orderno ordernum ordernr 주문번호 bestellnummer bestellnr | orderid "
         "amazonorderid 주문id 주문코드 bestellid auftragsnummer auftragsnr | invoiceno invoicenumber "
-        "invoiceid invoice rechnungsnummer rechnungsnr | order bestellung auftrag | id",
+        "invoiceid invoice rechnungsnummer rechnungsnr | order bestellung auftrag | id "
+        "| transactionid transactionno receiptno receiptnumber 거래번호 영수증번호",
         "owner": f"{OWNER_IDS} | {EMAILS} customer user username client buyer 고객 회원 아이디 kunde",
         "date": "orderedat orderdate orderdatetime ordertime 주문일시 주문일 주문일자 주문날짜 "
         "bestelldatum auftragsdatum | createdat placedat purchasedate purchasedat dateordered ordered "

@@ -37,7 +37,8 @@ _RFC_5424 = re.compile(
 _RFC_3164 = re.compile(
     rf"(?:<\d{{1,3}}>)?(?P<date>{_YEARLESS}|{_ISO}|{_DATED}|{_FULL}) +(?:(?P<host>[\w.:-]*\w) +)?"
     r"(?:(?:[a-z\d]+\.(?:emerg|alert|crit|err|warn|warning|notice|info|debug) )?"
-    r"(?P<program>[^\s:\[]{1,100})(?:\[(?P<pid>\d+)\])?:(?: |$))?(?P<message>.*)"
+    r"(?P<program>[^\s:\[]{1,100})(?:\[(?P<pid>\d+)\])?:(?: |$)(?:\[ID \d+ [a-z\d]+\.[a-z]+\] )?)?"
+    r"(?P<message>.*)"
 )
 YEARLESS = re.compile(_YEARLESS)
 _TAGGED = re.compile(r"([\w./()-]{1,100})\[(\d+)\]: (.*)")

@@ -68,7 +68,8 @@ TRANSACTIONS = Vocabulary(
         ("status", r"\w+(?:status|상태)"),
         (
             "fee",
-            r"\w*(?:fees?|수수료|gebuehr(?:en)?|entgelte?)|(?:service|bank)charges?|commission|provision",
+            r"(?!shipping|delivery)\w*(?:fees?|수수료|gebuehr(?:en)?|entgelte?)"
+            r"|(?:service|bank)charges?|commission|provision",
         ),
         ("counterparty", r"\w*(?:가맹점|거래처)(?:은행)?명?|(?:merchant|payee|vendor|store)\w*name|적요\w+"),
     ],

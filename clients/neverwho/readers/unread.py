@@ -12,11 +12,19 @@ _COUNT = re.compile(r"-?(?:0|[1-9]\d{0,3})(?:[.,]\d{1,3})? ?[^\W\d]{0,5}\.?")
 _NO_MEASURE = re.compile(
     r"(?:(?<!pa)id|no|nr|num|number|nummer|code|index|번호|코드|순번|연번)$|^(?:row|line|pos|position|unnamed0)?$"
     r"|zip|postal|plz|^(?:year|month|day|week|age|rating)$|stock|재고|date|datum|일자?$|일시$|paidat"
+    r"|weight|gewicht|무게|중량|^(?:customer|buyer|user)age$|나이|연령|size|groesse|사이즈|hour$|quarter|weekday"
+    r"|categor|kategor|분류|카테고리|region|지역|^(?:store|shop|branch|floor|zone)$|매장|지점|type$|level$|tier$"
+    r"|grade$|등급|priority|score|rating|평점|installment|할부|last4|phone|전화|연락처|profit|margin|gewinn|이익"
+    r"|마진|^(?:unit)?cost(?:price|ofgoods\w*)?$|cogs|원가|listprice|msrp|정가|^(?:loyalty|reward)?points(?:earned)?$"
+    r"|^포인트$|^적립(?!\w*사용)"
 )
+_PIECES = re.compile(r"(?:items|qty|quantity|(?<!dis)count|수량|개수)$")
+_FLAG = re.compile(r"(?:is|has)\w+|paid|promo(?:tion)?|coupon|discounted|\w+(?:flag|used|applied|여부)")
 _PAID = re.compile(
-    r"total|amount|paid|sum|betrag|금액|결제|합계"
+    r"total|amount|paid|(?<!con)sum(?!mar)|betrag|금액|결제|합계"
     r"|discount|coupon|promo|rabatt|할인|쿠폰|surcharge|aufpreis|옵션가|추가금"
 )
+_SUM = re.compile(r"^(?!\w*(?:discount|coupon|rabatt|할인|쿠폰))\w*(?:total|paid|summe|결제|합계)")
 _EXTRA = re.compile(r"shipping|delivery|freight|tax|vat|fee|versand|steuer|mwst|배송비|부가세|세액|수수료")
 _UNDONE = re.compile(
     r"(?:is)?(?:cancell?ed|refunded|returned)|storniert|erstattet|retourniert"
@@ -31,7 +39,8 @@ class Unread:
         self._records, mapped, unread = records, records.options.columns, records.unread()
         places = [place for place in unread if not _NO_MEASURE.search(records.keys[place])]
         extras = [place for place in places if _EXTRA.search(records.keys[place])]
-        paid = [place for place in places if _PAID.search(records.keys[place]) and place not in extras]
+        money = (place for place in places if place not in extras and not _PIECES.search(records.keys[place]))
+        paid = [place for place in money if _PAID.search(records.keys[place])]
         self._counts: set[int] = set()
         self._paid: set[int] = set()
         if "amount" not in records and "total" not in records:
@@ -53,7 +62,7 @@ class Unread:
                 f"no column was read as the quantity, and {name} could be it; "
                 f"give --map quantity={name}, or --map quantity= if each line is one piece"
             )
-        if place in self._paid and rough(cell.removesuffix("%")):
+        if place in self._paid and self._changes_cost(place, row):
             return (
                 f"{name} suggests that a line does not cost its quantity times "
                 f"{shown(records.name('unit_price'))}; name what was paid with --map amount=COLUMN "
@@ -66,6 +75,16 @@ class Unread:
                 "if that undoes the line, or --map cancelled= if it does not"
             )
         return ""
+
+    def _changes_cost(self, place: int, row: list[str]) -> bool:
+        records, value = self._records, rough(row[place].removesuffix("%"))
+        if not value or (value == 1 and _FLAG.fullmatch(records.keys[place])):
+            return False
+        count, each = (rough(row[records.place(field)]) for field in ("quantity", "unit_price"))
+        if each is None:
+            return False  # The row is refused for having no price.
+        agrees = value == each * (1 if count is None else count)
+        return not (agrees and _SUM.search(records.keys[place]))
 
     def _counts_in_full(self, row: list[str]) -> bool:
         records = self._records

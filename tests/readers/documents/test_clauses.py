@@ -88,6 +88,23 @@ FORMS = {
         "1.1 Keys\n\nTurn.\n\n1.2 Doors and windows\n\nShut.",
         {"1.1": "Keys", "1.2": "Doors and windows"},
     ),
+    "an article about deleting": (
+        "[제1조] (삭제 요청) 받는다.\n제2조(삭제)",
+        {"제1조": "삭제 요청", "제2조": ""},
+    ),
+    "a translated statute": (
+        "Article 1 (Purpose) It protects.\n\nArticle 1-2 (Scope) All.\n\nADDENDA <Mar. 29, 2011>\n\n"
+        "Article 1 (Enforcement) Soon.",
+        {"Article 1": "Purpose", "Article 1-2": "Scope", "Addenda Article 1": "Enforcement"},
+    ),
+    "parts with and without subclauses": (
+        "1 Scope\n\nAll.\n\n2 Rules\n\n2.1 Lock it.\n\n1. Turn\n2. Pull\n\n2.2 Sign it.\n\n3 Review\n\nSoon.",
+        {"1": "Scope", "2": "Rules", "2.1": "Rules", "2.2": "Rules", "3": "Review"},
+    ),
+    "a licence": (
+        "".join(f"{n}. Grant of Rights. {'You may copy it. ' * 9}\n\n" for n in range(4)),
+        dict.fromkeys("0123", "Grant of Rights"),
+    ),
     "list items": ("Do this:\n\n1. Lock the door\n2. Call security\n3. Wait\n\nThen leave.", {}),
     "quantities and dates": (
         "1.5 million records leaked.\n\n1.6 GB were copied.\n\n2024.1.5 Found\n\n2024.1.6 Fixed\n\n"

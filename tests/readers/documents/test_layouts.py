@@ -49,3 +49,30 @@ def test_a_note_after_a_table_is_not_in_its_last_row(tmp_path):
     reading = read(tmp_path, "a.pdf", placed((0, "1.1 Keys"), *rows, (0, "Note: vans are exempt.")))
     assert text_of(reading, "1.1.2").endswith("Guests too.")
     assert "vans" in text_of(reading, "1.1")
+
+
+def test_articles_in_an_annex_are_not_the_regulation_s(tmp_path):
+    reading = read(
+        tmp_path,
+        "a.md",
+        "제1조(목적) 정한다.\n\n제2조(징계) 한다.\n\n부칙\n\n제1조(시행일) 시행한다.\n\n[별표 1]\n\n"
+        "|구분|기준|\n|-|-|\n|제2조 위반|경고|\n|제3조 위반|정직|\n\n[별지 제1호서식]\n\n"
+        "제1조(기간) 한 해다.\n\n제2조(임금) 준다.",
+    )
+    assert list(titles(reading)) == ["제1조", "제2조", "부칙 제1조"]
+    assert all(word in text_of(reading, "") for word in ("경고", "기간", "임금"))
+
+
+@pytest.mark.parametrize("code", ["REQ_00{}", "보안-0{}", "MASVS-STORAGE-{}", "Safeguard 1.{}"])
+def test_ids_of_requirements(tmp_path, code):
+    codes = [code.format(n) for n in (1, 2)]
+    assert list(titles(read(tmp_path, "a.txt", "".join(f"{c} {RULE}\n\n" for c in codes)))) == codes
+
+
+def test_lines_of_the_left_column_are_joined(tmp_path):
+    canvas = Canvas(data := io.BytesIO())
+    for left in (30, 320):
+        for row in range(5):
+            canvas.drawString(left, 700 - 15 * row, "Staff and Guests of the Company and the")
+    canvas.save()
+    assert "\n" not in text_of(read(tmp_path, "a.pdf", data.getvalue()))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.markers import find_marker
+from neverwho.readers.documents.markers import Marker, find_marker
 
 # Heading levels for what has none of its own. Real headings lie above both.
 DIVISION_LEVEL = 50  # 제1장, 부칙
@@ -38,6 +38,24 @@ class Block:
     hang: float = 0  # the same for its second line
     cells: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # the first row of this row's table; empty in that row
+
+
+@dataclass(slots=True)
+class Clause:
+    index: int  # of the block that opens it
+    marker: Marker
+    title: str
+    certain: bool
+    scope: str = ""  # "부칙 " for a supplementary provision
+    column: int = 0  # the cell that holds the number, in a row
+
+    @property
+    def code(self) -> str:
+        return self.scope + self.marker.code
+
+    @property
+    def series(self) -> tuple[str, str]:
+        return self.scope, self.marker.series
 
 
 @dataclass(slots=True)

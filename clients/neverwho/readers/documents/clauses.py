@@ -8,18 +8,11 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import BOLD_LEVEL, DIVISION_LEVEL, Block, Kind, one_line
-from neverwho.readers.documents.markers import (
-    ARTICLE,
-    DECIMAL,
-    SUPPLEMENT,
-    Marker,
-    find_marker,
-    is_title,
-)
+from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Clause, Kind, one_line
+from neverwho.readers.documents.markers import ANNEX, ARTICLE, SUPPLEMENT, find_marker, is_title
+from neverwho.readers.documents.parts import without_list_numbers
 
 _VERSION_COLUMN = re.compile(r"(?i)\b(?:version|ver|rev|revision|release)\b|버전|개정|판수")
 _DATE = re.compile(r"(?:19|20)\d\d ?[-./년] ?\d\d?|\d\d?[./]\d\d?[./](?:19|20)\d\d")
@@ -28,29 +21,12 @@ _FIRST_CHAPTER = re.compile(r"제 ?1 ?[편장]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-@dataclass(slots=True)
-class Clause:
-    index: int  # of the block that opens it
-    marker: Marker
-    title: str
-    certain: bool
-    scope: str = ""  # "부칙 " for a supplementary provision
-    column: int = 0  # the cell that holds the number, in a row
-
-    @property
-    def code(self) -> str:
-        return self.scope + self.marker.code
-
-    @property
-    def series(self) -> tuple[str, str]:
-        return self.scope, self.marker.series
-
-
 def find_clauses(blocks: list[Block]) -> list[Clause]:
     """The clauses in the order of the document. A code may come more than once."""
     candidates = [clause for clause in _candidates(blocks) if len(clause.code) <= limits.CODE_LENGTH]
+    candidates = list(_without_annexed(candidates, blocks))
     by_series: dict[tuple[str, str], list[Clause]] = defaultdict(list)
-    for clause in _without_list_numbers(list(_without_breadcrumbs(candidates)), blocks):
+    for clause in without_list_numbers(list(_without_breadcrumbs(candidates)), blocks):
         by_series[clause.series].append(clause)
     found = [clause for series in by_series.values() for clause in _fitting(series, blocks)]
     found += _strays(candidates, found, blocks)
@@ -82,7 +58,8 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
     for index, block in enumerate(blocks):
         if in_law and block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
             supplements += 1
-            scope, last_article = "부칙 " if supplements == 1 else f"부칙{supplements} ", 0
+            name = "Addenda" if block.text.startswith("ADD") else "부칙"
+            scope, last_article = f"{name}{supplements if supplements > 1 else ''} ", 0
         elif block.kind is Kind.HEADING and _FIRST_CHAPTER.match(block.text):
             scope = ""  # the next regulation of a collection
         elif block.kind is Kind.ROW:
@@ -99,6 +76,8 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
                 clause.scope = scope
                 if clause.certain:
                     last_article = number
+            elif clause.marker.series == "Art":
+                in_law, clause.scope = True, scope
             yield clause
         in_law = in_law or (block.kind is not Kind.VERBATIM and (bool(last_article) or "다." in block.text))
 
@@ -160,6 +139,30 @@ def _from_row(index: int, row: Block) -> Clause | None:
     return found
 
 
+def _without_annexed(candidates: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
+    """The tables of a 별표 cite articles, and the form in a 별지 has articles of its own."""
+    last: Clause | None = None
+    in_annex = in_form = False
+    position = 0
+    for clause in candidates:
+        for block in blocks[position : clause.index]:
+            if block.kind is Kind.HEADING and ANNEX.match(block.text):
+                in_annex, in_form = True, False
+            elif block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
+                in_annex = False
+        position, marker = clause.index, clause.marker
+        if marker.series == ARTICLE:
+            if in_annex and last:
+                is_first = marker.numbers == (1,)
+                starts_another = is_first and "목적" in clause.title
+                goes_on = not in_form and 0 <= marker.numbers[0] - last.marker.numbers[0] <= 1
+                in_form |= is_first
+                if blocks[position].kind is Kind.ROW or not (starts_another or (goes_on and not is_first)):
+                    continue
+            last, in_annex = clause if clause.title or not last else last, False
+        yield clause
+
+
 def _without_breadcrumbs(candidates: list[Clause]) -> Iterator[Clause]:
     """A "2.9" just after 2.9.1 only says where that clause belongs."""
     last = ""
@@ -167,51 +170,6 @@ def _without_breadcrumbs(candidates: list[Clause]) -> Iterator[Clause]:
         if clause.certain or not last.startswith(f"{clause.code}."):
             last = clause.code
             yield clause
-
-
-def _is_lone(clause: Clause) -> bool:
-    marker = clause.marker
-    return marker.series in (DECIMAL, "I") and len(marker.numbers) == 1 and marker.code[0] != "V"
-
-
-def _without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
-    """A lone "3." is a list item, unless it heads a part of the document."""
-    has_headings = any(block.kind is Kind.HEADING and block.level < DIVISION_LEVEL for block in blocks)
-    plain_heads = (
-        set() if has_headings and not all(map(_is_lone, candidates)) else _plain_heads(candidates, blocks)
-    )
-    in_article = False
-    enclosing = 0  # the level of the numbered heading that we are under
-    position = 0
-    for clause, following in zip(candidates, [*candidates[1:], None], strict=False):
-        block = blocks[clause.index]
-        if any(b.kind is Kind.HEADING and b.level <= enclosing for b in blocks[position : clause.index + 1]):
-            enclosing = 0
-        position = clause.index + 1
-        if not _is_lone(clause):
-            in_article |= clause.marker.series == ARTICLE
-            if block.kind is Kind.HEADING and not enclosing:
-                enclosing = block.level
-            yield clause
-        elif following and following.marker.numbers == (*clause.marker.numbers, 1):
-            if clause.title and not following.marker.series:
-                yield clause
-        elif not (in_article or enclosing) and (block.kind is Kind.HEADING or clause.index in plain_heads):
-            yield clause
-
-
-def _plain_heads(candidates: list[Clause], blocks: list[Block]) -> set[int]:
-    """Lines such as "3. Scope" in plain type: a title above text, with a number that no other has."""
-    lone = {clause.index: clause for clause in candidates if _is_lone(clause)}
-    heads: dict[str, list[int]] = defaultdict(list)
-    for index, clause in lone.items():
-        title, _, body = blocks[index].text.partition("\n")
-        has_body = body or (index + 1 < len(blocks) and index + 1 not in lone)
-        if has_body and is_title(title) and title.startswith(f"{clause.code}.") and not blocks[index].wrapped:
-            heads[clause.code].append(index)
-    # The last item of a list has text under it too.
-    rivals = ([i for i in same if len(same) == 1 or i - 1 not in lone] for same in heads.values())
-    return {same[0] for same in rivals if len(same) == 1}
 
 
 def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
@@ -243,6 +201,7 @@ def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
             or (numbers[1:] == (0,) and any((numbers[0] + step, 0) in present for step in (-1, 1)))
             # Codes of law leave room between their sections, as in § 164.308 and § 164.310.
             or (clause.marker.series == "§" and siblings[parent] > 1 and not blocks[clause.index].wrapped)
+            or (clause.scope and clause.title and numbers == (1,))
             or numbers in parents
             or parent in present
             or (parent and numbers[-1] == 1 and len(counted) > 1)

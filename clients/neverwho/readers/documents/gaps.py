@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from neverwho.readers.documents.clauses import Clause
+from neverwho.readers.documents.blocks import Clause
 
 _LAST_NUMBER = re.compile(r"(.*?)(\d+)(\D*)")
 

@@ -8,16 +8,17 @@ DECIMAL = ""  # the series of 2.10.1, with or without a V in front
 
 _HEAD = 400  # a number and its title lie within this many characters
 _NUMBER = r"\d{1,9}(?:\.\d{1,9})*"
-_END = r"(?:[.):]?(?=\s|$)|\.?(?=[가-힣]{2})|\.(?=[A-Z][a-z])|(?=[—–]))"
+_END = r"(?:[.):]?(?=\s|$)|:20\d\d(?= [-–—] )|\.?(?=[가-힣]{2})|\.(?=[A-Z][a-z])|(?=[—–]))"
 _ORNAMENT = re.compile(r"[^\w§(\[<「『“\"'‘$€£₩+~*•·※#-]{0,6}")
 _ARTICLE = re.compile(r"[제第] ?(\d{1,5}) ?[조條](?: ?의 ?(\d{1,3})(?![\d,]))?")
 _CHAPTER_ARTICLE = re.compile(r"제 ?(\d{1,3})-(\d{1,3}) ?조(?: ?의 ?(\d{1,3})(?![\d,]))?")
 _WORDED = re.compile(
-    r"((?i:article|artikel|art\.|section|sec\.|clause|rule|control|requirement|policy|principle)|§)\s?"
-    rf"(?:({_NUMBER})([a-zA-Z]?)|([IVXL]{{1,7}})){_END}"
+    r"((?i:article|artikel|art\.|section|sec\.|clause|rule|control|requirement|policy|principle|safeguard)|§)\s?"
+    rf"(?:({_NUMBER}(?:-\d{{1,3}})?)([a-zA-Z]?)|([IVXL]{{1,7}})){_END}"
 )
 _LETTERED = re.compile(
-    rf"([A-Z]{{1,6}}(?:[.-][A-Z]{{1,6}}){{0,2}}[.-]?)({_NUMBER})(?: ?\((\d{{1,3}})\))?{_END}"
+    rf"([A-Z]{{1,6}}(?:[._-][A-Z]{{1,10}}){{0,2}}[._-]?|(?!그림|사진|표|코로나)[가-힣]{{2,6}}-(?=\d\d\d?\b))"
+    rf"({_NUMBER})(?: ?\((\d{{1,3}})\))?{_END}"
 )
 # Algorithms, standards, years and levels, which are written like the controls of a catalogue.
 _NOT_CATALOGUES = {"AES", "COVID", "FY", "ISO", "L", "MD", "RC", "RFC", "RSA", "SHA", "SSL", "TLS", "UTF"}
@@ -27,7 +28,8 @@ _DATE_OR_ADDRESS = re.compile(
     r"(?:19|20)\d\d(?:\.\d\d?){1,2}|\d\d?\.\d\d?\.(?:19|20)\d\d|(?:10\.0|127\.0|172\.\d\d|192\.168)\.\d+\.\d+"
 )
 _BRACKETS = {"(": ")", "（": "）", "【": "】", "[": "]", "〔": "〕", "<": ">", "〈": "〉", "［": "］"}
-_DELETED = re.compile(r"[<(\[]?삭 ?제(?![가-힣])")
+_DELETED = re.compile(r"[<(\[]?삭 ?제(?! ?[가-힣]|[ㆍ·,])")
+_BRACKETED = re.compile(r"^[\[【] ?(제 ?\d{1,5} ?조(?: ?의 ?\d{1,3})?|[A-Z]{2,6}-\d{3}) ?[\]】]")
 # What follows a number that is cited, or is a quantity, rather than opening a clause.
 _CITED = re.compile(
     r"[,~ㆍ·]|(?:[에의을를은는이가와과로중및등]|으로|부터|까지|에[서도는]|또는|내지|참조|단서|본문)"
@@ -39,13 +41,17 @@ _CITED_AFTER_SPACE = re.compile(
 _QUANTITY = re.compile(r"[a-z]+\b|[%=×]|(?:[KMGT]i?B|[MG]Hz|배|개월|억|만|퍼센트)(?![\w])")
 _SENTENCE_END = re.compile(r"(?:[.!?;:。][)”\"’']?|[>\]])$")
 _RUN_IN_TITLE = re.compile(
-    r"([A-Z][\w'’/&,-]*(?: (?:[A-Z][\w'’/&,-]*|of|and|or|the|to|for|in|&)){0,7})[.:]\s"
+    r"([A-Z][\w'’/&,-]*(?: (?:[A-Z\d][\w'’/&,-]*|of|and|or|the|this|to|for|from|with|on|by|in|&)){0,11})"
+    r"(?:[.:]\s|\.$)"
 )
 
 DIVISION = re.compile(
     r"제 ?\d{1,3} ?([편장절관])(?: ?의 ?\d{1,2})?(?: |$)|(?:CHAPTER|Chapter|PART|Part) [\dIVXL]+\b"
+    r"|(?:ANNEX|Annex|APPENDIX|Appendix|SCHEDULE|EXHIBIT|Exhibit|부록) (?:[\dIVX]+|[A-Z])\b(?![.-]\d)"
 )
-SUPPLEMENT = re.compile(r"[<\[(【]?(?:부\s{0,9}칙|附\s?則)[>\])】]?\s?(?:$|[<(\[〈（]|제? ?\d)")
+SUPPLEMENT = re.compile(
+    r"[<\[(【]?(?:부\s{0,9}칙|附\s?則)[>\])】]?\s?(?:$|[<(\[〈（]|제? ?\d)|ADDEND(?:A|UM)\s?(?:$|[<(])"
+)
 ANNEX = re.compile(r"(?:■.{0,60})?[<\[(【] ?별 ?[표지첨][^\]>)】]{0,20}[\]>)】](?! ?[에의을를과와])")
 BULLET = re.compile(
     r"[-*–]\s|[•◦▪■□○●◆◇▶※①-⑳㉑-㉟\ue000-\uf8ff]|(?:\d{1,3}(?:의\d{1,2})?|[a-z가나라마바사아자차카타파하])[.)]\s"
@@ -65,6 +71,8 @@ class Marker:
 
 
 def find_marker(text: str) -> Marker | None:
+    if text.startswith(("[", "【")):
+        text = _BRACKETED.sub(r"\1", text[:_HEAD])
     ornament = _ORNAMENT.match(text)
     head = text[ornament.end() if ornament else 0 :][:_HEAD]
     if match := _ARTICLE.match(head) or _CHAPTER_ARTICLE.match(head):
@@ -75,7 +83,7 @@ def find_marker(text: str) -> Marker | None:
         if match[3]:
             numbers += (ord(match[3].lower()) - ord("a") + 1,)
         return _marker(f"{word} {match[4] or match[2] + match[3]}", word[:3], numbers, head[match.end() :])
-    if (match := _LETTERED.match(head)) and match[1].rstrip(".-") not in _NOT_CATALOGUES:
+    if (match := _LETTERED.match(head)) and match[1].rstrip("._-") not in _NOT_CATALOGUES:
         numbers = _numbers(match[2]) + ((int(match[3]),) if match[3] else ())
         code = match[1] + match[2] + (f"({match[3]})" if match[3] else "")
         return _marker(code, DECIMAL if match[1] == "V" else match[1], numbers, head[match.end() :])

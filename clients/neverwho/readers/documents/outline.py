@@ -47,7 +47,8 @@ def _split(block: Block) -> Iterator[Block]:
 def _promote(block: Block) -> Block:
     if block.kind not in (Kind.PARAGRAPH, Kind.ITEM):
         return block
-    if _is_boundary(block.text) and not (block.wrapped and ANNEX.match(block.text)):
+    is_cited = block.wrapped and (ANNEX.match(block.text) or block.text.endswith("."))
+    if _is_boundary(block.text) and not is_cited:
         return replace(block, kind=Kind.HEADING, level=DIVISION_LEVEL)
     if block.bold and not block.wrapped and is_title(block.text):
         return replace(block, kind=Kind.HEADING, level=BOLD_LEVEL)

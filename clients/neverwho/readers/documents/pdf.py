@@ -117,8 +117,7 @@ def _turns_page(line: Printed, other: Printed) -> bool:
 def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterator[Line]:
     sizes = sorted({round(line.size) for lines in pages for line in lines}, reverse=True)
     levels = {size: min(rank, 40) for rank, size in enumerate(sizes, 1)}
-    rights = sorted(line.right for lines in pages for line in lines if len(line.text) > 20)
-    margin = rights[len(rights) * 9 // 10] if rights else 0
+    middle, inner, outer = _margins([line for lines in pages for line in lines if len(line.text) > 20])
     prose_sizes = _prose_sizes([line for lines in pages for line in lines])
     for lines in pages:
         runs_on = in_cell = False
@@ -127,6 +126,7 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
             gap = (_INTERRUPTING_GAP if runs_on else _PARAGRAPH_GAP) * pitch * max(1, line.size / body_size)
             # A line is full if the next word would not have fitted.
             word = min(len(below.text.split()[0]), 12) if below else 6
+            margin = inner if line.right < middle else outer
             full = (
                 line.right - line.left > 12 * line.size and line.right + (word * 0.6 + 2) * line.size > margin
             )
@@ -147,6 +147,18 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
                 ends_word=line.ends_word,
                 in_cell=in_cell,
             )
+
+
+def _margins(printed: list[Printed]) -> tuple[float, float, float]:
+    """The middle of the text, and where full lines end left and right of it. Two columns make them differ."""
+    if not printed:
+        return 0, 0, 0
+    rights = sorted(line.right for line in printed)
+    outer = rights[len(rights) * 9 // 10]
+    middle = (sorted(line.left for line in printed)[len(printed) // 10] + outer) / 2
+    left = [right for right in rights if right < middle]
+    has_columns = left and len(left) + sum(line.left > middle for line in printed) > 0.8 * len(printed)
+    return middle, left[len(left) * 9 // 10] if has_columns else outer, outer
 
 
 def _prose_sizes(printed: list[Printed]) -> set[float]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from neverwho.readers.documents import limits
-from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Kind, one_line
-from neverwho.readers.documents.clauses import Clause
+from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Clause, Kind, one_line
 from neverwho.readers.documents.markers import ANNEX, BULLET, DECIMAL, SUPPLEMENT, is_division, is_title
 from neverwho.v1.retrieval_admin_pb2 import Section
 
