@@ -53,7 +53,15 @@ MAY, FAILED = {"period": "May"}, {"event_type": "auth_failure"}
             {"period": "June 1 to June 25"},
             [{"period": "June 1 to 20"}],
         ),
-        ("How much have I spent?", SUM, {}, [MAY]),
+        (
+            "How much have I spent?",
+            SUM,
+            {},
+            [MAY, {"counterparties": ["Uber"]}, {"exclude_counterparties": ["Uber"]}, {"amount_over": "5"}],
+        ),
+        ("my orders", LIST, {}, [{"statuses": ["delivered"]}, {"exclude_statuses": ["cancelled"]}]),
+        ("failed logins", EVENTS, FAILED, [{"host": "web-01"}, {"login_name": "root"}]),
+        ("my transfers in May", SUM, MAY | {"counterparties": ["transfer"]}, [{"amount_max": "5"}]),
         ("spending in May against April", SUM, {"group_by": "month"}, [{"group_by": ""}, MAY]),
         (
             "spending without Uber and Shell",

@@ -34,6 +34,8 @@ class Stated:
     sort: str
     # Every word was understood, and no earlier turn can have added a condition.
     is_whole: bool = False
+    # A word such as "transfer", "card" or "where is" may fairly be sent as a name or a status.
+    hints: bool = False
 
 
 def is_for_the_builtin_planner(question: Question) -> bool:
@@ -56,7 +58,10 @@ def stated_in(question: Question) -> list[Stated]:
             own = _of_money(money_checks.as_meant(reading))
         else:
             own = _of_events(reading, prose="documents" in part.topics) if "events" in part.topics else []
-        stated += [replace(one, is_whole=whole and len(reading.names) == len(one.names)) for one in own]
+        hints = reading.has("transfer", "not_transfer", "card", "account", "state", "where", "status")
+        stated += [
+            replace(one, is_whole=whole and len(reading.names) == len(one.names), hints=hints) for one in own
+        ]
     return stated
 
 

@@ -108,6 +108,17 @@ def _sort(call: Call, stated: Stated) -> bool:
     )
 
 
+def _adds_nothing(call: Call, stated: Stated) -> bool:
+    """No kind of condition that the question lacks. A stated name may be widened: "coffee" to its shops."""
+    unstated = [
+        *(() if stated.bounds else _BOUNDS),
+        *(() if stated.hints or stated.names else (*_NAMES, *_WHOLE_NAMES)),
+        *(() if stated.hints or stated.excluded_names else _EXCLUSIONS),
+        *(() if stated.hints else ("statuses", "exclude_statuses")),
+    ]
+    return not (stated.is_whole and any(call.get(field) for field in unstated))
+
+
 _CHECKS: dict[str, Callable[[Call, Stated], bool]] = {
     "period": _period,
     "name": _names,
@@ -116,4 +127,5 @@ _CHECKS: dict[str, Callable[[Call, Stated], bool]] = {
     "status": _statuses,
     "type": _type,
     "sort": _sort,
+    "scope": _adds_nothing,
 }
