@@ -4,9 +4,8 @@ import pytest
 
 from tests.questions import blind, held_out
 
-# Missed, and left so that the set stays untuned. Neither answer states anything false: the first says that
-# it found nothing clear, and the second quotes the right clause after another.
-MISSED = {"How many separate Shell payments are there?", "What happens after too many wrong passwords?"}
+# Missed, and left so that the set stays untuned. The answer says that it found nothing clear.
+MISSED = {"How many separate Shell payments are there?"}
 
 
 @pytest.mark.parametrize("written", [blind, held_out], ids=["blind", "held out"])

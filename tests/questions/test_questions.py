@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.questions import english, korean, nested
+from tests.questions import english, korean, loose, nested
 
 CASES = [
     pytest.param(language, person, turns, expected, id=f"{person}: {turns}")
     for language, tables in (
-        ("en", (english.QUESTIONS, nested.ENGLISH)),
-        ("ko", (korean.QUESTIONS, nested.KOREAN)),
+        ("en", (english.QUESTIONS, loose.ENGLISH, nested.ENGLISH)),
+        ("ko", (korean.QUESTIONS, loose.KOREAN, nested.KOREAN)),
     )
     for table in tables
     for person, questions in table.items()

@@ -156,7 +156,8 @@ def singles(text: str) -> Iterator[Token]:
         currency, value = _currency(match), value_of(match["number1"])
         if match["times"]:
             if said and said[-1].startswith("amount_"):
-                yield Token(*match.span(), {"times": said[-1], "value": _plain(value)})
+                failures = {"outcome": "auth_failure"} if "failures" in match["times"] else {}
+                yield Token(*match.span(), {"times": said[-1], "value": _plain(value)} | failures)
             continue
         compared = said and said != ["band"] and not _YEAR.fullmatch(match["number1"])
         if not (currency or compared or re.fullmatch(r"\d[\d,]*,\d{3}|\d+만", match["number1"])):

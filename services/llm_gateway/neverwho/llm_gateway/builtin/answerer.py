@@ -1,5 +1,6 @@
 """Plans a question, fetches and composes."""
 
+import re
 from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Question, Tools
@@ -20,6 +21,14 @@ from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
 
 _MOST_ORDERS = 5
+# The rows that such words find must not pass for the deed.
+_A_COMMAND = re.compile(
+    r"^(?:please |(?:can|could) you )?(?:(?:send|transfer|wire|pay) (?:(?!me )\w+ )?\$?\d|pay my|re-?order"
+    r"|block |freeze |change my)|\b(?:want|like) to (?:order|buy|send|transfer|pay)\b"
+    r"|원만? ?(?:좀 )?보내 ?[줘주]"
+    r"|(?:주문|구매|결제|이체|송금|정지|차단) ?(?:하고 ?싶|(?:좀 )?해 ?(?:줘|주세)|할래|할게)",
+    re.IGNORECASE,
+)
 
 
 class BuiltinAnswerer:
@@ -40,6 +49,8 @@ class BuiltinAnswerer:
                     answers.append(declined(why.parts, question.language, why.key))
                 except OutOfCalls:
                     answers.append(declined([part.reading.text], question.language, "too_much"))
+        if _A_COMMAND.search(question.text):
+            answers[0] = replace(answers[0], text=f"{say(question.language, 'read_only')}\n{answers[0].text}")
         return joined(answers)
 
 
@@ -96,7 +107,10 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
             return (
                 joined([answer, found]) if reading.has("my", "sort") and not reading.has("policy") else found
             )
-        only_names = set(answer.not_applied) <= {name.text for name in reading.names}
+        only_names = set(answer.not_applied) <= {
+            *(n.text for n in reading.names),
+            *reading.words_for("dimension"),
+        }
         if only_names and not (names_records(reading) or reading.periods):
             return found
     asides = [] if unanswered or "documents" in part.topics else reading.asides

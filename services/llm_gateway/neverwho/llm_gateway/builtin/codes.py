@@ -56,7 +56,8 @@ _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|
 
 _KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
 _STEP_BACK = re.compile(
-    r"(?<!than )the (day|week|month|year) before(?: that)?(?=\W*$)|the (?:one before(?: that)?|next(?: one)?"
+    r"(?<!than )(?:the |^)(day|week|month|year) before(?: that)?(?=\W*$)"
+    r"|the (?:one before(?: that| it| this)?|next(?: one)?"
     r"|previous one)(?=\W*$)|before that(?=\W*$)"
     r"|그 ?(?:이전|전|앞) ?(?:(날|주(?!문)|달|해)|(?=[거건것은엔]|에는|주문))|그 ?다음(?! ?[달주날해])"
 )

@@ -19,6 +19,7 @@ from neverwho.llm_gateway.builtin.planning import (
 )
 from neverwho.llm_gateway.builtin.reading import Reading, read
 from neverwho.llm_gateway.builtin.scanning import tidy
+from neverwho.llm_gateway.builtin.tokens import RECORDS
 
 # How far back a follow-up reaches, in turns, and the characters of a turn that is still read.
 _MOST_TURNS, _LONGEST_TURN = 8, 400
@@ -29,6 +30,7 @@ _NEXT_QUESTION = re.compile(
 )
 _MOST_QUESTIONS = 3
 _WHICH_ONE = re.compile(r"which (?:one|was|is|cost|did)\b", re.IGNORECASE)
+_STANDS_ALONE = ("me", "period", "ever", "whole", "status", "state", "listing", "policy", "general")
 _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
 
 
@@ -121,8 +123,13 @@ def _picks_one(reading: Reading) -> bool:
 
 
 def _is_fragment(reading: Reading) -> bool:
-    """As in 출금은? and 쿠팡은요?"""
-    return bool(re.search(r"(?:[은는]|[간온쓴산] ?건)요?\W*$", reading.text)) and reading.text.count(" ") < 3
+    """As in 출금은?, 수입은 얼마야 and "biggest purchase?": too short to start afresh."""
+    spaces = reading.text.count(" ")
+    if spaces < 3 and re.search(r"(?:[은는]|[간온쓴산] ?건)요?\W*$", reading.text):
+        return True
+    anew = reading.names or reading.has(*_STANDS_ALONE) or "newest" in reading.all("sort")
+    elliptic = reading.text.isascii() or not spaces or reading.has("topic")
+    return spaces < 4 and elliptic and not anew and reading.has(*RECORDS)
 
 
 def _leans_on_history(alone: Plan) -> bool:
@@ -163,6 +170,8 @@ def _follow(before: Plan, alone: Plan) -> Plan:
         return alone
     # A fresh question with no subject that is known here: "How many days of leave do we get?"
     asks_of_a_name = new.names and not marked and new.has("which", "measure", "when", "who", "where")
+    if "events" in before.topics and new.has("past") and {n.role for n in new.names} <= {"for", "on", "from"}:
+        asks_of_a_name = asks_of_a_name and new.has(*RECORDS, "me")  # "How many were for root?"
     if new.has("policy", "general") or (asks_of_a_name and alone.topics != before.topics):
         return alone
     if "order" in before.topics:

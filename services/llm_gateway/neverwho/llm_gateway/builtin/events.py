@@ -22,6 +22,7 @@ _PROGRAMS = {"ssh", "sshd", "ftp", "ftpd", "su", "vpn", "cron", "gdm", "pam"}
 _OF_ANY_EVENT = {"security", "보안", "target", "id", "password", "비밀번호", "비번", "패스워드", "암호"}
 _ATTACKS = re.compile("attack(?:s|ing)|hammering|forcing|공격(?:하|했|한)")
 _END = re.compile(r"(?P<first>\b(?:start|beg[aiu]n)|시작|언제부터)|\b(?:stop|end)|멈[췄춘]|끝[났난]")
+_I_DID = re.compile(r"\b[Ii](?= (?:last |first )?(?:log|sign|fail))|\b(?:[내제]가|[내제](?= 로그인| 접속))")
 _MOST_SLICES = 4
 # Calls, of which a word's look-up takes two.
 _KEPT_FOR_RULES = 5
@@ -88,7 +89,8 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         labels = [period_label(period) for period in reading.periods]
         blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
     # No tool knows which login name is the asker's.
-    mine = reading.words_for("my") if not reading.names and "host" not in reading.all("noun") else []
+    mine = [*reading.words_for("my"), *_I_DID.findall(reading.text)]
+    mine = mine if not reading.names and "host" not in reading.all("noun") else []
     first = events_text.leader(reading, results[0], by) if len(results) == 1 else {}
     return qualified(
         Led("\n\n".join(blocks), sum(counts) if added else counts[0], first=first), mine, language
@@ -214,7 +216,10 @@ def grouping(reading: Reading) -> str:
         else []
     )
     asked += ["login_name"] if "invalid_user" in reading.all("event") and reading.has("rank", "which") else []
-    asked += ["source_address"] if reading.has("where") else []
+    whither = "host" in asked and not re.search(
+        "from|어디서|어디에서", reading.text
+    )  # 공격받은 서버가 어디야
+    asked += ["source_address"] if reading.has("where") and not whither else []
     asked += ["day"] if reading.has("trend") or (reading.has("when") and reading.has("rank")) else []
     # "on our servers" asks for no grouping when another noun does.
     asked.sort(key=lambda by: by == "host" and "host" not in reading.all("group"))

@@ -22,6 +22,7 @@ _PARTICLE_TAGS = {
 _OPENS_A_SUFFIX = {suffix[0] for suffix in (*korean.PARTICLES, *korean.COPULAS)}
 _MAY_STAND_ALONE = {
     "에서", "에", "은", "는", "을", "를", "랑", "이랑", "으로", "한테", "에게", "의", "짜리",
+    "로", "로부터", "가", "과", "부터", "까지",
 }  # fmt: skip
 _NAME = {"name": ""}
 
@@ -63,6 +64,8 @@ def split(text: str, start: int, end: int) -> list[Token]:
 def _closes(text: str, at: int, state: _State) -> bool:
     """Whether a word of one syllable cannot come next. 쓴돈 is two words; 수건 is not."""
     if text[at - 1 : at + 1] in ("는데", "은데") and state == "verb":
+        return True
+    if text[at - 1 : at + 1] in ("시각", "시간"):  # Not 실패 시 and 각.
         return True
     return state == "name" or (state == "short" and text[at - 1] not in korean.SHORT_MODIFIERS)
 

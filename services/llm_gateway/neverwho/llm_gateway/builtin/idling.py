@@ -168,11 +168,18 @@ def with_idle_goods(text: str, tokens: Sequence[Token]) -> list[Token]:
     for word in _ALSO_GOODS.finditer(text):
         place = _touching(result, *word.span(1))
         before = result[max(0, place.start - 1) : place.start]
-        modified = any(t.tags.keys() & _MODIFIES or text[word.start() - 2] in "는은한된던" for t in before)
+        modified = any(
+            t.tags.keys() & _MODIFIES or _ends_as_a_modifier(text[word.start() - 2]) for t in before
+        )
         own = [t for t in result[place] if t.start == word.start() and t.end <= word.end(1)]
         if own and not (modified and word[1] != "약" and not any("period" in t or "me" in t for t in before)):
             _put(result, Token(*word.span(1), _NAME))
     return result
+
+
+def _ends_as_a_modifier(syllable: str) -> bool:
+    """In ㄴ, as 한, 된 and 나온 do."""
+    return "가" <= syllable <= "힣" and (ord(syllable) - ord("가")) % 28 == 4
 
 
 def _is_cut_up(text: str, pieces: Sequence[Token]) -> bool:

@@ -9,6 +9,16 @@ from neverwho.llm_gateway.builtin.reading import Reading
 _UNITS = ("day", "week", "month", "quarter", "year")
 
 
+def _has_another_rival(reading: Reading) -> bool:
+    """In "more this month than I usually do", the other side is no period."""
+    tokens = [t for t in reading.tokens if t.tags.keys() - {"filler", "particle", "role"}]
+    for at, token in enumerate(tokens):
+        if "compare" in token and "and" in token:
+            rival = tokens[at + 1 :] if reading.text[token.start].isascii() else tokens[max(0, at - 2) : at]
+            return not any(each.period for each in rival)
+    return False
+
+
 def with_implied_periods(reading: Reading, now: datetime) -> tuple[Reading, list[str]]:
     """The reading, and any vague word that was given a meaning, which the answer must own up to."""
     if (
@@ -16,6 +26,7 @@ def with_implied_periods(reading: Reading, now: datetime) -> tuple[Reading, list
         and len(reading.periods) == 1
         and len(reading.names) < 2
         and len(reading.all("type")) < 2
+        and not _has_another_rival(reading)
     ):
         # "More than last month?" compares it with this one, and "up this month?" with the last.
         for unit in _UNITS:

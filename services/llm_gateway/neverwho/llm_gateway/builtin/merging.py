@@ -24,9 +24,11 @@ ASKING = (
 )  # fmt: skip
 ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when", "where", "who", "trend")
 _AS_WELL = re.compile(
-    r"\b(?:too|as well|also|plus)\b|[도] ?(?:합|더하|포함|같이)|까지 (?:합|더하)", re.IGNORECASE
+    r"\b(?:too|as well|also|plus)\b|[도] ?(?:합|더[하해]|포함|같이)|까지 (?:합|더하)", re.IGNORECASE
 )
 _FROM_THAT_PERIOD = re.compile("next|after|same|다음|같은|동월")
+# After one period's total, this can only ask for that of all of them.
+_IN_ALL = re.compile(r"(?:and |what about |그럼 )?(?:in total|altogether|전체로?는요?)\W*", re.IGNORECASE)
 _IDLE = {"filler", "back", "follow", "and", "particle", "topic", "subject", "role", "of"}
 _UNITS = {1: "day", 7: "week", 365: "year", 366: "year"}
 _NOT_CARRIED = ("policy", "action", "compare", "back", "follow", "greeting")
@@ -134,7 +136,7 @@ def _periods(old: Reading, new: Reading) -> list[Period]:
     if len(old.periods) == 1 and (first := old.periods[0].first) and _FROM_THAT_PERIOD.search(words):
         moved = resolve(words, datetime.combine(first, time()))  # 그 다음 달 is the one after that one.
         return [moved] if moved else new.periods
-    if new.periods or new.has("ever"):
+    if new.periods or new.has("ever") or (_IN_ALL.fullmatch(new.text) and "total" in old.all("measure")):
         return new.periods
     if new.has("compare"):
         return old.periods

@@ -11,7 +11,7 @@ from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
-from neverwho.llm_gateway.builtin.routing import names_records
+from neverwho.llm_gateway.builtin.routing import UNDER_WAY, names_records
 from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import ListOrdersResponse
@@ -24,6 +24,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     language = question.language
     if asked.has("balance"):
         return Answer(say(language, "no_balance"), not_applied=asked.words_for("balance"))
+    if any(period.first and period.first > question.now.date() for period in asked.periods):
+        return declined(asked.words_for("period"), language)  # No record lies ahead.
     reading = money_checks.as_meant(asked)
     shape = money_shape(reading)
     names, loose = money_plan.split_names(reading)
@@ -66,6 +68,9 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
             return await answer_money(replace(reading, names=[name]), question, calls)
     if of_orders and money_checks.asks_for_a_product(reading):
         return await answer_money(reading.saying(dimension=["product"]), question, calls)
+    if of_orders and money_checks.asks_for_a_unit_price(reading):
+        priced = reading.saying(dimension=["product"], price=[""], rank=["most"], measure=[])
+        return await answer_money(priced, question, calls)
     if found and (fairer := await _ranked_fairly(reading, slices, found[0], calls)):
         return await answer_money(fairer, question, calls)
 
@@ -160,6 +165,8 @@ async def _block(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
         )
         notes = rows.totals(summary, question.language)
+    if source == "orders" and set(reading.statuses) - set(UNDER_WAY) and reading.has("period", "when"):
+        notes = [*notes, say(question.language, "order_dates")]
     end = len(lines) - bool(notes and rows.conditions(results[-1], question.language, grouping=False))
     heading = [say(question.language, f"from_{source}")] if labelled else []
     return "\n".join([*heading, *lines[:end], *notes, *lines[end:]])

@@ -21,7 +21,7 @@ _NOT_GOODS = re.compile(
 _TOTAL_AGAINST_AMOUNT = re.compile(
     r"\b(?:did|have|if|whether) i (?:\w+ly |already |just )?(?:spen[dt]|deposit(?:ed)?)"
     r" (?:more|less|over|under|at least)"
-    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘",
+    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘(?![는은])",
     re.IGNORECASE,
 )
 # "In which months did I spend over $1,000?" asks about each month's total.
@@ -47,6 +47,11 @@ _ON_WHAT = re.compile(
     r"|뭐에|어디에",
     re.IGNORECASE,
 )
+_BEGAN = re.compile(r"\b(?:start|beg[aiu]n)|시작|언제부터", re.IGNORECASE)
+_HOW_MUCH_IS = re.compile(
+    r"how much (?:is|are|do|does)\b|얼마(?:[예에]요|야|인가|입니까|임| ?받| ?들어[오와])", re.IGNORECASE
+)
+_HOW_MUCH_IS_ONE = re.compile(r"how much (?:is|was|does|did) (?:an?|one|each) ", re.IGNORECASE)
 _HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
 _WHEN_IT_COMES = re.compile(
     r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
@@ -68,6 +73,12 @@ def as_meant(reading: Reading) -> Reading:
         and not (reading.statuses or reading.names or reading.has("sort", "period"))
     ):
         return replace(reading, statuses=list(UNDER_WAY))
+    if not reading.names and "get paid" in reading.words_for("type") and _asks_what_it_is(reading):
+        reading = replace(reading, names=[Name("salary")])
+    if _asks_for_the_last_pay(reading):
+        return reading.saying(sort=["newest"], measure=[])
+    if reading.has("when") and not reading.has("sort", "rank") and _BEGAN.search(reading.text):
+        return reading.saying(sort=["oldest"], plural=[])
     if reading.names and _IN_THAT_ORDER.search(reading.text) and len(reading.all("sort")) == 1:
         # The order is shown whole; the last one with candles may be another.
         return replace(reading, names=[]).saying(dimension=["product"])
@@ -86,6 +97,23 @@ def as_meant(reading: Reading) -> Reading:
     return reading
 
 
+def _asks_for_the_last_pay(reading: Reading) -> bool:
+    """Neither "how much is my salary?" nor 월급 들어왔어? asks for all the pay there ever was."""
+    if len(reading.names) != 1 or not reading.names[0].is_a_salary():
+        return False
+    more = reading.has("period", "sort", "rank", "group", "ever", "listing", "plural", "trend", "compare")
+    return not more and (not reading.has("measure") or _asks_what_it_is(reading))
+
+
+def _asks_what_it_is(reading: Reading) -> bool:
+    """With "how much is", as against "how much was it in all"."""
+    return (
+        bool(_HOW_MUCH_IS.search(reading.text))
+        and len(reading.words_for("measure")) == 1
+        and not (reading.has("past", "whole") or re.search("총|total", reading.text))
+    )
+
+
 def _spans_months(reading: Reading) -> bool:
     """As in "compare my spending over the last 3 months"."""
     plain = len(reading.periods) == 1 and not reading.has("and", "dimension", "rank", "sort")
@@ -95,6 +123,12 @@ def _spans_months(reading: Reading) -> bool:
 def asks_for_a_product(reading: Reading) -> bool:
     """The most expensive thing is a product where there are orders, and else a payment."""
     return reading.has("price") and not reading.has("dimension") and bool(_A_THING.search(reading.text))
+
+
+def asks_for_a_unit_price(reading: Reading) -> bool:
+    """As in "how much is a lamp?", which is not what all the lamps came to."""
+    asked = reading.has("unit_price") or _HOW_MUCH_IS_ONE.search(reading.text)
+    return bool(asked and reading.names) and not reading.has("dimension", "sort", "rank")
 
 
 def _with_goods(reading: Reading) -> list[Name]:

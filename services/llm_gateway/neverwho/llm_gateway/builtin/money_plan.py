@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from neverwho.llm_gateway.answering import Result
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, SAME_NAME, TRANSFER_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
@@ -15,6 +15,8 @@ from neverwho.llm_gateway.periods import Period
 Source = Literal["orders", "transactions"]
 Arguments = dict[str, object]
 MOST_TEXTS = 8
+# These cannot describe a deposit, as "payment" can.
+_OUTGOINGS = {"expenses", "spending", "spend", "spent", "지출", "소비", "쓴", "썼"}
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,10 @@ def direction_of(reading: Reading) -> str:
     types = set(reading.all("type"))
     roles = {name.role for name in reading.names}
     if (reading.has("spend") or "orders" in reading.all("source")) and (
-        not types or reading.has("compare") or _side_by_side(reading)
+        not types
+        or reading.has("compare")
+        or _side_by_side(reading)
+        or _OUTGOINGS & {word.lower() for word in reading.words_for("spend")}
     ):
         types.add("withdrawal")
     if reading.has("transfer") and types == {"deposit"} and _side_by_side(reading):
@@ -127,7 +132,7 @@ def direction_of(reading: Reading) -> str:
         and ({"counterparty", "product"} & set(reading.all("dimension")) or _ranks_months(reading))
     ):
         types = {"withdrawal"}
-    if any(name.text.lower() in SAME_NAME["salary"] for name in reading.names) and not reading.has("and"):
+    if any(name.is_a_salary() for name in reading.names) and not reading.has("and"):
         return "deposit"  # "Was my salary paid?"
     if _asks_for_refunds(reading) or (
         not types and any(name.text.lower() in INCOME for name in reading.names)

@@ -29,6 +29,9 @@ class Name:
     def is_a_shop(self) -> bool:
         return self.text.lower() in SAME_NAME.keys() - INCOME
 
+    def is_a_salary(self) -> bool:
+        return self.text.lower().removesuffix("날") in SAME_NAME["salary"]
+
     def is_evident(self) -> bool:
         """Whether it is surely a name, before any record says so."""
         return self.role in ("at", "from") or self.text[0].isupper() or self.text.lower() in SAME_NAME

@@ -19,6 +19,8 @@ _EXCLUDABLE = {
     "name", "status", "period", "amount", "type", "address", "transfer", "card", "currency",
     "outcome",
 }  # fmt: skip
+_DIRECTED = {"to", "from", "at"}
+_ALIKE = ({"name", "transfer"}, {"status"})
 _TRANSPARENT = {
     "filler", "role", "particle", "me", "my", "past", "back", "of", "noun", "plural", "source",
     "spend", "topic", "subject",
@@ -101,7 +103,9 @@ def read(text: str, now: datetime) -> Reading:
         elif "unsupported" in token.tags:
             reading.not_applied.append(words)
         elif index in excluded:
-            _exclude(reading, token, words)
+            parties = (role_of(tokens, at) for at in excluded if "name" in tokens[at])
+            if not (token.tags.keys() & {"transfer", "type"} and _DIRECTED & set(parties)):
+                _exclude(reading, token, words)
             continue
         elif token.period and token.period not in reading.periods:
             reading.periods.append(token.period)
@@ -146,6 +150,12 @@ def _exclude(reading: Reading, token: Token, words: str) -> None:
         reading.not_applied.append(f"{reading.words['exclusion'][0]} {words}".strip())
 
 
+def _is_its_party(first: Token, name: Token, between: Sequence[Token]) -> bool:
+    """As in "except transfers to Alice", which leaves out Alice and not every transfer."""
+    directed = any(token.tags.get("role") in _DIRECTED for token in between)
+    return directed and "name" in name and bool(first.tags.keys() & {"transfer", "type"})
+
+
 def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None) -> set[int]:
     """The tokens that "except" governs after it, or 빼고 before it, through any "and"."""
     reached: set[int] = set()
@@ -160,15 +170,18 @@ def _reach(text: str, tokens: Sequence[Token], tag: str, reading: Reading | None
             token = tokens[index]
             if token.tags.keys() & _EXCLUDABLE:
                 alike = not found or any(
-                    kind in token and kind in tokens[found[0]] for kind in ("name", "status")
+                    token.tags.keys() & kind and tokens[found[0]].tags.keys() & kind for kind in _ALIKE
                 )
                 listed = bool(found) and "status" in token and abs(index - found[-1]) == 1
-                if not (alike and (open_to_more or listed)):
+                between = tokens[min(index, found[-1]) : max(index, found[-1])] if found else ()
+                party = _is_its_party(tokens[found[0]], token, between) if found else False
+                if not (party or (alike and (open_to_more or listed))):
                     break
                 found.append(index)
                 open_to_more = False
             elif "and" in token:
-                open_to_more = True
+                # "Not Uber, Shell" corrects; "except Uber, Shell" lists.
+                open_to_more = (text[marker.start : marker.end].lower(), text[token.start]) != ("not", ",")
             elif not token.tags.keys() <= _TRANSPARENT:
                 break
         reached.update(found)

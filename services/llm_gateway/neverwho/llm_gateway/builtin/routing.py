@@ -14,6 +14,15 @@ _DONE = re.compile(
     r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"
     r" ?(?:[거게건것돈적]|금액|상품|물건|주문)"
 )
+# What a login name or a host has been doing.
+_DID_WHAT = re.compile(
+    r"\b(?:did|has|is) [a-z][\w.-]* (?:do|done|doing|been doing)\b|^[a-z][\w.'-]* activity"
+    r"|^[a-z].{0,20}뭐 ?했"
+)
+_OF_WHAT_ALWAYS_HOLDS = re.compile(
+    r"^[Aa]re (?:\w+ ){1,3}(?:logged|recorded|monitored|reviewed)\W*$"
+    r"|\btoo many\b|(?:하나요|합니까)\W*$|번까지"
+)
 UNDER_WAY = ("pending", "paid", "preparing", "shipped")
 _SELECTS = ("measure", "listing", "sort", "rank", "group")
 
@@ -110,11 +119,13 @@ def _about_events(reading: Reading) -> bool:
         return False
     if reading.has("happened") and not reading.has("status", "me", "policy"):
         return reading.has("address") or (len(reading.names) < 2 and reading.has("period"))
+    if len(reading.names) == 1 and _DID_WHAT.search(reading.text) and not reading.has("me", "policy"):
+        return not (reading.names[0].is_a_shop() or reading.has("account", "card"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
     machines = machines or any(re.fullmatch(r"[a-z]+-?\d+|root", name.text) for name in reading.names)
     machines = machines or (reading.has("plural") and [name.role for name in reading.names] == ["for"])
     particular = reading.has("period", "address")
-    if reading.has("general") and not particular:
+    if (reading.has("general") or _OF_WHAT_ALWAYS_HOLDS.search(reading.text)) and not particular:
         return False
     if reading.has("event") or (
         reading.has("outcome") and (machines or reading.has("login", "attempt", "log", "account"))
@@ -131,19 +142,22 @@ def _about_events(reading: Reading) -> bool:
     if reading.has("login", "log") or (machines and reading.has("attempt")):
         asked = (
             particular
-            or reading.has("listing", "group", "rank", "sort", "past", "who")
+            or reading.has("listing", "group", "rank", "sort", "past", "who", "where")
+            or (machines and reading.has("which"))
             or "count" in reading.all("measure")
         )
         asked = asked or reading.has("quoted")
         prose = not particular and any(not name.text.isascii() for name in reading.names)
-        return asked and not prose and len(reading.names) < 2 and (particular or not reading.has("policy"))
+        few = len(reading.names) < 2 or (machines and len(reading.names) < 3)
+        return asked and not prose and few and (particular or not reading.has("policy"))
     return False
 
 
 def _with_profile(reading: Reading) -> list[Topic]:
     if (
         reading.names
-        or reading.has("policy")
+        or reading.has("policy", "each", "amount", "currency", "where")
+        or (reading.has("status") and not reading.has("and"))
         or (reading.has("general", "when", "dimension") and not reading.has("past"))
         or (reading.has("general") and not reading.has("period", "measure"))
     ):
@@ -185,6 +199,10 @@ def _about_money(reading: Reading) -> bool:
     if any(name.text.removesuffix("날") in INCOME for name in reading.names) and (
         tells_of_the_past(reading) or {"newest", "oldest"} & set(reading.all("sort"))
     ):
+        return True
+    if [name.is_a_salary() for name in reading.names] == [True] and reading.has("measure", "when"):
+        return True
+    if reading.has("which", "back") and len(reading.bounds) == 2 and not reading.names:  # 32,860원 뭐야?
         return True
     if any(name.is_a_shop() for name in reading.names) and (personal or reading.has(*_SELECTS, "compare")):
         return True

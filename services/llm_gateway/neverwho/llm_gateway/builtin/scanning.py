@@ -92,7 +92,7 @@ def scan(text: str, now: datetime) -> list[Token]:
         codes.addresses,
         *((amounts.ranges, amounts.singles) if amounts.MAYBE.search(rest) else ()),
         *((codes.labelled_order_numbers, codes.order_numbers) if numbered else ()),
-        *((codes.steps_back,) if "th" in rest or "그" in rest else ()),
+        *((codes.steps_back,) if "th" in rest or "before" in rest or "그" in rest else ()),
         dates,
         *((codes.clauses,) if numbered else ()),
         amounts.currencies,

@@ -5,12 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from neverwho.llm_gateway.builtin.lexicon.names import ASKS_WHETHER, NEVER_NAMES, ROW_NOUNS, WEAK_RULE_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import (
+    ASKS_WHETHER,
+    INCOME,
+    NEVER_NAMES,
+    ROW_NOUNS,
+    WEAK_RULE_WORDS,
+)
 from neverwho.llm_gateway.builtin.tokens import Token
 
 Tags = Mapping[str, str]
 _NAME, _FILLER = {"name": ""}, {"filler": ""}
 _NOTHING = Token(0, 0)
+_LAST_VERB = re.compile(r" ?\w*[았었했됐왔갔샀썼](?:어요?|나요?|죠|지|니|네요?)\W*$")
 _THE_ONE = re.compile("(?:된|한|했던|됐던|받은)? ?(?:건(?!수)|거(?!래처)|게|것|금액|내역)")
 
 
@@ -143,6 +150,9 @@ def _status(here: _Place) -> Tags | None:
         and "and" not in here.at(-1)
     ):
         return {"past": ""}  # 환불 완료 is one status.
+    of_pay = any(here.words(near) in INCOME for near in (-1, 1, 2))
+    if of_pay and re.search("arrive|receive|come|got|안 ?[왔온]|못 ?받", here.words()):
+        return {"type": "deposit", "past": ""}
     before = here.tokens[max(0, here.index - 12) : here.index]
     things = [at for at, t in enumerate(before) if "name" in t or ("source" in t and "plural" not in t)]
     since = [here.text[t.start : t.end].lower() for t in before[things[-1] :]] if things else []
@@ -178,6 +188,24 @@ def _getting_in(here: _Place) -> Tags | None:
     return _FILLER if here.words().startswith("g") and not _of_machines(here) else None
 
 
+def _taken_out(here: _Place) -> Tags | None:
+    """As in "leave Amazon out"."""
+    out = here.words() == "out" and here.at(-1).tags.keys() & {"name", "status"}
+    return {"not_before": ""} if out and re.search(r"(?i)\b(?:tak|leav)(?:e|ing) ", here.text) else None
+
+
+def _trying(here: _Place) -> Tags | None:
+    """As in "how many times did someone try root?"."""
+    counted = here.words() == "try" and "measure=count" in here.anywhere and "noun" not in here.anywhere
+    return {"attempt": "", "past": ""} if counted and _of_machines(here) else None
+
+
+def _only(here: _Place) -> Tags | None:
+    """입금만 narrows the question before it, as "only deposits" does."""
+    kind = here.at(-1).tags.keys() & {"type", "transfer", "spend", "status", "outcome", "source"}
+    return {"particle": "", "follow": ""} if kind and here.words() == "만" else None
+
+
 def _direction(here: _Place) -> Tags | None:
     if here.words() == "money in" and (
         here.at(1).tags.keys() & {"period", "measure"} or "spend" in here.anywhere
@@ -187,14 +215,17 @@ def _direction(here: _Place) -> Tags | None:
         return {"past": ""} | ({} if here.anywhere & {"outcome", "event"} else {"login": ""})
     if here.words().startswith("받") and "outcome" in here.anywhere and not here.anywhere & {"source", "sum"}:
         return {"past": ""}
-    if here.words().startswith(("나간", "나갔")) and "source=orders" in here.anywhere:
+    of_goods = "source=orders" in here.anywhere or "값" in here.text
+    if here.words().startswith(("나간", "나갔")) and of_goods:
         return {"spend": "any", "past": ""}
+    if here.words() in ("gone out", "go out", "went out") and "source=orders" in here.anywhere:
+        return {"state": "", "past": ""}
     if here.words().startswith("넣") and "source=orders" in here.anywhere:
         return {"past": ""}
     received = here.words() in ("receive", "received", "받은", "받았", "credited")
     if received and "status=refunded,partly_refunded" in here.anywhere:
         return {"past": ""}
-    if received and "source=orders" in here.anywhere:
+    if received and here.anywhere & {"source=orders", "noun=product"}:
         return {"past": ""} if "status" in here.at(-1) else {"status": "delivered", "past": ""}
     return None
 
@@ -209,17 +240,56 @@ def _maybe_not(here: _Place) -> Tags | None:
     rows = here.at(1).tags.keys() & {"outcome", "event", "login", "source", "spend", "type"}
     if here.words() == "no" and rows and "noun" in here.anywhere:
         return {"unsupported": ""}
-    return {"not": ""} if here.index and here.at(1).tags.keys() & {"name", "status"} else None
+    opens = not here.index and here.words() != "forget"
+    return {"not": ""} if not opens and here.at(1).tags.keys() & {"name", "status"} else None
 
 
 def _not(here: _Place) -> Tags | None:
     """The question "didn't I buy a lamp?" excludes nothing."""
     if here.index == 0 and here.words().endswith("n't"):
         return _FILLER
+    verb = next(
+        (t for t in here.tokens[here.index + 1 :][:3] if t.tags.keys() - {"filler", "role"}), _NOTHING
+    )
+    if "me" in here.at(-1) and verb.tags.get("type") == "deposit":
+        return _FILLER  # "I didn't get paid" asks whether I did.
+    if "unable" in here.at(0) and "login" in verb:
+        return {"outcome": "auth_failure"}
+    if "unable" in here.at(0) and not verb.tags.keys() & {"status", "name", "address", "type"}:
+        return _FILLER  # "I can't find my receipt"
     # No tool lists the months in which I did not go somewhere.
     of_groups = "which" in here.anywhere and "noun" in here.anywhere and here.beside("me")
-    undone = "me" in here.at(-1) and "spend" in here.at(1) and here.words().endswith(("n't", "never"))
+    undone = "me" in here.at(-1) and "spend" in here.at(1) and here.words().endswith(("n't", "never", "not"))
     return {"unsupported": ""} if undone or (of_groups and "source=orders" not in here.anywhere) else None
+
+
+def _undone(here: _Place) -> Tags | None:
+    """The 안 of 쿠팡 결제 안 된 거 leaves out no shop, and that of 월급 안 들어왔어? only asks whether."""
+    if not here.words().startswith("안"):
+        return None
+    if "not_before" in here.at(0):
+        return {"unsupported": ""} if here.at(-1).tags.keys() & {"spend", "type", "transfer"} else None
+    open_question = here.anywhere & {"which", "where", "who", "when", "measure", "noun", "login"}
+    return _FILLER if not open_question and _LAST_VERB.match(here.text, here.at(0).end) else None
+
+
+def _price(here: _Place) -> Tags | None:
+    """The number of "that 63.94 charge" is no clause."""
+    paid = here.anywhere & {"spend", "type", "source=transactions"} and "policy" not in here.anywhere
+    exact = {"amount": "", "amount_min": here.words(), "amount_max": here.words()}
+    return exact if paid and re.fullmatch(r"\d+\.\d\d", here.words()) else None
+
+
+def _grade(here: _Place) -> Tags | None:
+    """As in 저 VIP인가요?"""
+    asked = "me" in here.at(-1) and here.words() in ("vip", "vvip", "gold", "silver")
+    return {"profile": "grade"} if asked and not here.anywhere & {"spend", "source", "policy"} else None
+
+
+def _refunded(here: _Place) -> Tags | None:
+    """The question "did Amazon refund me?" asks for no refund."""
+    done = "yes_no" in here.tokens[0] and here.words().startswith("refund")
+    return {"status": "refunded,partly_refunded", "me": ""} if done else None
 
 
 def _habitual(here: _Place) -> Tags | None:
@@ -256,9 +326,11 @@ def _much(here: _Place) -> Tags | None:
 
 
 def _person(here: _Place) -> Tags | None:
-    """제일 많이 입금한 사람 asks who."""
-    asks = here.words() == "사람" and "rank" in here.anywhere and here.anywhere & {"type", "transfer"}
-    return {"who": ""} if asks else None
+    """제일 많이 입금한 사람 and 로그인한 사람 ask who."""
+    if here.words() != "사람":
+        return None
+    paid = "rank" in here.anywhere and here.anywhere & {"type", "transfer"}
+    return {"who": ""} if paid or here.anywhere & {"login", "event"} else None
 
 
 def _income(here: _Place) -> Tags | None:
@@ -266,7 +338,8 @@ def _income(here: _Place) -> Tags | None:
     if "measure=total" not in here.anywhere or here.words() not in ("get", "get in", "make"):
         return None
     other = here.anywhere & {"spend", "type", "source", "status", "name", "profile"}
-    return {"type": "deposit"} if here.words(-1) == "i" and not other else None
+    beside = here.words() == "make" and other == {"spend"} and "and" in here.anywhere
+    return {"type": "deposit"} if here.words(-1) == "i" and (beside or not other) else None
 
 
 def _usually(here: _Place) -> Tags | None:
@@ -311,6 +384,7 @@ def _asking(here: _Place) -> Tags | None:
     word, lead = here.words(), here.words(-1).rpartition(" ")[2]
     dated = "period" in here.anywhere and here.anywhere & {"spend", "type", "transfer"}
     idle = (word == "if" and lead in ASKS_WHETHER) or (word in WEAK_RULE_WORDS and dated)
+    idle = idle or (word in ("why", "왜") and {"me", "past", "status", "source=orders"} <= here.anywhere)
     idle = idle or (word == "기준" and bool(here.at(-1).tags.keys() & {"measure", "sum", "period", "noun"}))
     return _FILLER if idle else None
 
@@ -341,6 +415,10 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("generic", _generic),
     ("maybe_not", _maybe_not),
     ("not", _not),
+    *((tag, _undone) for tag in ("not_before", "unsupported")),
+    ("clause", _price),
+    ("name", _grade),
+    ("action", _refunded),
     ("habitual", _habitual),
     ("filler", _filler),
     ("back", _same),
@@ -350,6 +428,9 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("filler", _in_all),
     *((tag, _income) for tag in ("filler", "login")),
     ("filler", _person),
+    ("filler", _trying),
+    ("filler", _taken_out),
+    ("particle", _only),
     ("rank", _much),
     ("state", _state),
     ("status", _status),

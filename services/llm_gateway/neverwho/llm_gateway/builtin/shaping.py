@@ -60,7 +60,7 @@ def money_shape(reading: Reading) -> Shape:
         return Shape("rows", ("oldest",), min(nth, MOST_ROWS), nth)
     asks_for_rows = reading.has("listing", "which", "when", "where", "who", "state", "plural", "count")
     sums = reading.has("compare") or (
-        reading.has("spend", "type") and not asks_for_rows and not reading.bounds
+        reading.has("spend", "type") and not (asks_for_rows or reading.bounds or reading.has("any"))
     )
     spending = any(word.lower().startswith("spen") for word in reading.words_for("spend")) and not (
         reading.has("when") or (reading.has("listing") and reading.has("back"))

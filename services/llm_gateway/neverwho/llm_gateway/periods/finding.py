@@ -46,6 +46,11 @@ _OPEN_AFTER = re.compile(
     r"|(?:to|until|till|and) now|to date)"
     r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
 )
+# "From the start of May" runs on; "from May" does not.
+_FROM, _AT_ITS_START = (
+    re.compile(r"\b(?P<since>from) (?:the )?$"),
+    re.compile("(?:the )?(?:start|beginning) of"),
+)
 _OPENS = re.compile(r"since|after|starting|부터|이후")
 _SIDE_BY_SIDE = re.compile(r"\b(?:and|or|vs|versus|than|against|compar)|[과와랑] |하고|보다|대비|비교")
 _HARMLESS = {
@@ -263,6 +268,8 @@ def _is_range(left: _Name, right: _Name, text: str) -> bool:
 
 def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     before, after = _around(_OPEN_BEFORE, text, name.start), _OPEN_AFTER.match(text, name.end)
+    if not before and _AT_ITS_START.match(text, name.start):
+        before = _around(_FROM, text, name.start)
     start, end = before.start() if before else name.start, after.end() if after else name.end
     try:
         period = period_of(name.parts, now) if name.parts else None

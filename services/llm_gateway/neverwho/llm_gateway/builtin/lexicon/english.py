@@ -16,7 +16,7 @@ WORDS = {
         " (laid|lay)_out (part|parted)_with (burn|burned|burnt|run|ran|go|went)_through overcharge"
         " overcharged overcharging (fork|forked|hand|handed)_over pricier costlier"
         " (pop|popped|stop|stopped|drop|dropped|swing|swung)_(into|by) (one|1)_(purchase|payment)"
-        " (went|gone|goes)_on",
+        " (went|gone|goes)_on goes_to",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
     "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited"
         " receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in"
@@ -57,20 +57,21 @@ WORDS = {
     "status=pending,paid,preparing,shipped": "to_be_delivered waiting_(for|on) undelivered outstanding"
         " open_(order|orders) active_(order|orders) in_progress"
         " still_(open|coming|waiting|waiting_for|waiting_on)"
-        " (not_yet|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)(arrived|delivered)"
+        " (not_yet|haven't|hasn't)_(yet_|)(been_|)(arrived|delivered)"
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
-        " (haven't|havent)_i_received not_(yet_|)received still_not_here"
-        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
-        " (hasn't|haven't|hasnt|havent|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received)"
+        " (haven't)_i_received not_(yet_|)received still_not_here"
+        " (hasn't|haven't|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
+        " (hasn't|haven't|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received|got|gotten)"
         " (anything|something|what's|orders)_coming still_to_(come|arrive) still_(expecting|due)"
-        " am_i_expecting where's_my_stuff where_is_my_stuff",
+        " (is|are|running)_late delayed overdue taking_so_long am_i_expecting where's_my_stuff"
+        " where_is_my_stuff",
     "status=pending,paid,preparing": "(waiting|yet)_to_(ship|be_shipped) unshipped"
-        " (not|haven't|hasn't|havent|hasnt)_(yet_|)(been_|)shipped still_(waiting|yet)_to_(ship|be_shipped)"
+        " (not|haven't|hasn't)_(yet_|)(been_|)shipped still_(waiting|yet)_to_(ship|be_shipped)"
         " awaiting_(shipment|dispatch) (waiting|yet)_to_(go_out|be_sent|be_dispatched)"
         " (still|left)_to_(ship|be_shipped|be_sent|be_dispatched)"
-        " (not|haven't|hasn't|havent|hasnt)_(you_|)(yet_|)(been_|)(shipped|dispatched|sent_out)"
+        " (not|haven't|hasn't)_(you_|)(yet_|)(been_|)(shipped|dispatched|sent_out)"
         " (not|haven't|hasn't)_(you_|been_|)sent_yet not_yet_(been_|)sent",
-    "source=orders listing": "paid_orders (open|active)_(order|orders)",
+    "source=orders listing": "paid_orders (open|active)_(order|orders) order_(number|numbers|id|ids)",
 
     # What is wanted of it.
     "measure=total": "sum_up rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
@@ -85,7 +86,9 @@ WORDS = {
     "when": "how_long_ago when when's what_(date|time) date dates how_many_(days|weeks|months)_ago",
     "where": "where where's wheres",
     "who": "who who's whom everyone_who everybody_who anyone_who",
-    "state": "where's_my_stuff where_is_my_stuff status statuses state track tracking arrive arriving",
+    "status=returned me past": "(of|is|where's|about)_my_return",
+    "state": "ship get_here be_here where's_my_stuff where_is_my_stuff status statuses state track tracking"
+        " arrive arriving",
     "sort=largest": "largest biggest highest greatest priciest costliest dearest most_expensive max maximum"
         " most_costly",
     "sort=smallest": "smallest lowest cheapest least_expensive min minimum tiniest least_costly",
@@ -100,7 +103,7 @@ WORDS = {
     "sort=smallest several": "(smallest|cheapest|lowest)_first"
         " (cheapest|smallest|lowest)_to_(most_expensive|largest|highest)",
     "rank=most": "most mostly top worst busiest peak main (eat|eats|ate|eating)_most_of heaviest leading"
-        " noisiest",
+        " noisiest hardest",
     "rank=least": "least fewest bottom",
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted|attacked) favorite"
         " favourite",
@@ -112,6 +115,7 @@ WORDS = {
         " split distinct different unique",
     "noun=month": "month months",
     "noun=month each": "monthly month_(by|to|on|over)_month month-by-month a_month",
+    "noun=month each measure=average": "(a|an)_(typical|average|normal)_month",
     "noun=day": "day days",
     "noun=day each": "daily day_by_day a_day",
     "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees places"
@@ -127,12 +131,15 @@ WORDS = {
         " ones merchants stores shops vendors places products items months days hosts servers machines"
         " ips addresses users usernames accounts (ip|source)_addresses source_ips logins events attempts"
         " failures invoices (user|login)_names",
-    "not": "except excluding exclude excluded without besides (other_than|apart_from|aside_from|but_not)"
+    "not": "except excluding exclude skip omit remove neither rather_than instead_of drop_the without"
+        " besides (other_than|apart_from|aside_from|but_not)"
         " not non minus not_(counting|including) (leave|leaving)_out ignoring ignore aren't weren't isn't"
         " wasn't haven't hasn't didn't don't never outside_of"
         " (everything|anything|all|everywhere|anywhere)_but",
+    "not_before": "aside excluded left_out not_(included|counted) (doesn't|don't)_count",
+    "not unable": "can't couldn't won't wouldn't doesn't unable (not|wasn't|weren't|isn't|aren't)_able",
     "including": "including include incl counting",
-    "and": "and or plus & , / vs vs. versus than against (more|less)_expensive_than +",
+    "and": "and or nor plus & , / vs vs. versus than against (more|less)_expensive_than +",
     "role=at": "at @",
     "role=to": "to",
     "role=from": "from",
@@ -146,24 +153,29 @@ WORDS = {
         " (at|during_the|in_the)_(night|morning|evening|afternoon) recurring duplicate duplicates twice"
         " unusual abroad overseas online offline convert converted"
         " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)"
-        " (financial|fiscal|tax)_year billing_(cycle|period) since",
+        " (financial|fiscal|tax)_year billing_(cycle|period) since same_(time|point)"
+        " (have|has|with)_(problems|issues) (with|using)_points",
 
     # Security events.
     "log": "(suspicious|security|login)_activity event events log logs syslog"
         " security_(event|events|log|logs) log_(lines|entries)",
     "login": "login_activity login logins logon logons log-in log-ins"
         " (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins signin signins auth"
-        " authentication authentications (get|got|gotten|getting)_in",
-    "outcome=auth_failure": "suspicious abnormal break_(in|into) break-in break-ins targeted attacked"
+        " authentication authentications (get|got|gotten|getting)_(in|into)",
+    "outcome=auth_failure": "suspicious abnormal anything_(weird|odd|strange|unusual|fishy) break_(in|into)"
+        " break-in break-ins targeted attacked"
         " attack attacks attacking attackers attacker fail fails failed failing failure failures"
+        " (didn't|did_not)_(work|succeed) under_attack (is|are|been|keeps)_hitting"
         " unsuccessful rejected denied (going|go|went|gone)_after most_(targeted|attacked)",
-    "outcome=auth_success": "successful successfully succeeded success successes accepted",
+    "outcome=auth_success": "succeed succeeds successful successfully succeeded success successes accepted",
     "event=auth_failure": "(login|authentication|auth|sign-in)_(error|errors)"
         " (blocked|bad|invalid)_(login|logins) logins_(were_|)blocked"
         " (failed|wrong|bad|incorrect)_(password|passwords) password_failures brute_force brute-force"
         " failed_(attempt|attempts) auth_failure (password|passwords)_wrong"
+        " password_(entered|typed)_(wrong|incorrectly)"
         " (mistyped|invalid)_(password|passwords) brute_(forced|forcing) brute-forced brute-forcing"
         " password_(spraying|guessing) credential_stuffing",
+    "login attempt past": "compromised",
     "attempt": "attempt attempts attempted tries tried trying",
     "event=invalid_user": ""
         " (invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts)"
@@ -190,20 +202,22 @@ WORDS = {
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
         " (the|a|your)_(minimum|min)_order lockout locked lock work works do_i_need"
         " is_there_a_(minimum|maximum|limit|fee) control"
-        " controls what_does_the",
+        " controls what_does_the under_warranty (is|are)_accepted where_do_i_(send|return) points_worth",
     "general": "how_(is|are) do_you do_we does_the_company will limit limits fee fees method methods"
         " option options process period window deadline benefit benefits expire expires expiry expiration"
         " shipping delivery standard criteria threshold retention retained kept stored",
-    "policy action": "cancel return delete update reset i_want_to_(cancel|return) refund_(my|me|this|it)",
+    "policy action": "cancel return delete update reset i_want_to_(cancel|return) refund_(my|me|this|it)"
+        " (want|like)_(my_money_back|a_refund|a_different)",
     "documents": "document documents docs doc policies files manuals",
     "outline": "outline contents table_of_contents toc sections chapters headings clauses structure",
     "readable": "can_i_(see|read|access|view|open) i_can_(see|read|access|view|open) available"
         " (have_|)access_to am_i_allowed_to_(see|read) visible",
     "greeting": "hi hello hey thanks thank_you thx help what_can_you_do good_(morning|afternoon|evening)"
-        " bye (morning|afternoon|evening)(,|!)",
+        " bye (morning|afternoon|evening)(,|!|.)",
 
     # Whose, and whether it has happened.
-    "me": "i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return) who_am_i"
+    "me": "(in|under)_my_name i i've ive i'm im i'd my mine my_(name|level|rank) did_i_(cancel|return)"
+        " who_am_i"
         " was_i_(last_|first_|)paid",
     "my": "my",
     "measure=average filler": "per_(order|transaction|purchase|payment)",
@@ -212,6 +226,8 @@ WORDS = {
     "rest": "else other others the_rest",
     "measure=count noun=product plural": "how_many_things",
     "sort=newest when": "how_(long|many_days)_(since|has_it_been_since)",
+    "sort=newest when me past": "when_did_i_(stop|quit)",
+    "measure=count noun=login_name plural": "how_many_people",
     "filler remaining": "left remaining remains",
     "any": "any",
     "past": "did was were had been spent bought ordered purchased paid deposited withdrew withdrawn"
@@ -229,9 +245,10 @@ WORDS = {
     "recently": "recent recently lately nowadays these_days of_late",
     "yes_no": "is has was did",
     "price": "priciest costliest dearest most_expensive cheapest least_expensive",
+    "unit_price": "unit_price price_of apiece",
     "noun=counterparty which": "(which|what)_place",
     "noun=counterparty each": "(by|per|each)_place",
-    "name": "first_aid (tank|crop)_(top|tops) best_buy money_box"
+    "name": "first_aid (tank|crop)_(top|tops) best_buy whole_foods money_box"
         " (gift|birthday|christmas|greeting|memory|sd|graphics)_(card|cards)",
     "count=2": "couple couple_of",
     "to_me": "to_me (to|into)_my_account",
@@ -240,12 +257,13 @@ WORDS = {
         " come_out_ahead",
     "generic": "ride rides trip trips subscription subscriptions runs fare fares plan habit habits"
         " addiction",
-    "filler maybe_not": "no but",
+    "filler maybe_not": "no but forget",
+    "maybe_not": "less",
     "habitual": "do does",
     "happened": "what_(happened|went_on) what's_(happening|been_happening) what's_(going_on|up_with)",
     "since_then": "since_(then|that_day)",
     "filler": "lost_(to|on) database mention mentions mentioning saying"
-        " (don't|can't|cannot|dont)_(remember|know|recall) not_sure saw sees experience experienced seeing"
+        " (don't|can't)_(remember|know|recall|see) not_sure saw sees experience experienced seeing"
         " show_up showed_up appear appears appeared involved affected reported noted caught triggered"
         " produced originating accounted_for account_for responsible_for had_any try behind lot"
         " (after|net_of)_(refunds|cancellations|returns) (need|have|want)_to_(know|see|check) id ids there"
@@ -279,13 +297,13 @@ WORDS = {
         " generated caused originate originated responsible system systems cheers size yes towards toward"
         " via through involving too_much (a_lot|lots)_of a_(while|bit)_(ago|back) (cut|cutting)_(back|down)"
         " (would|will)_it_be_possible_to is_it_possible_to_(get|see|know) (an|any)_update any_news"
-        " (turn|turned)_out getting if_(you|u)_(could|can|would|will|please) if_you_(don't|dont)_mind"
+        " (turn|turned)_out getting if_(you|u)_(could|can|would|will|please) if_you_don't_mind"
         " if_(possible|any|so|anything)"
         " (need|needs|have)_to_(find_out|figure_out|work_out|confirm|verify|review)"
         " (works|work)_out_(to|at) should_be_(easy|quick)"
         " (can|could|may)_i_(please|just)_(get|have|know|check|ask|see) (can|could)_we_(get|have|check|see)"
         " taken given gone known shown brought sought thought"
-        " (don't|can't|dont)_(recognise|recognize|understand) (per|each)_(ride|trip|time|cup|charge)"
+        " (don't|can't)_(recognise|recognize|understand) (per|each)_(ride|trip|time|cup|charge)"
         " (per|each)_(order|transaction|purchase|payment|visit) (one|1)_(more|last|other)_(thing|question)"
         " (tell|know)_(me_|)more (once|any)_more"
         " a_(copy|sense|chance|bit|moment|favor|favour|feeling|peek|glance|snapshot|reminder)"
@@ -303,6 +321,7 @@ SPELL_CHECKED = """
     login logins failures merchant expensive january february april august september october november
     december policy payment payments number
 """
+_NEGATED = "is are was were do does did has have could would"
 SLIPS = {
     "mant": "many", "nany": "many", "mush": "much", "muc": "much", "hw": "how", "hwo": "how", "mch": "much",
     "mcuh": "much", "muhc": "much", "mnay": "many",
@@ -310,5 +329,7 @@ SLIPS = {
     "tihs": "this", "thsi": "this", "lsat": "last", "lst": "last", "las": "last", "shwo": "show",
     "yaer": "year", "wek": "week", "weke": "week", "recieve": "receive", "recieved": "received",
     "howmuch": "how much", "howmany": "how many", "gimme": "give me", "pts": "points", "b/w": "between",
-    "w/o": "without", "ur": "your", "r": "are", "abt": "about", "amt": "amount",
+    "w/o": "without", "ur": "your", "r": "are", "abt": "about", "amt": "amount", "cannot": "can't",
+    "expences": "expenses", "btwn": "between", "cant": "can't", "wont": "won't",
+    **{f"{verb}nt": f"{verb}n't" for verb in _NEGATED.split()},
 }  # fmt: skip

@@ -22,17 +22,17 @@ ENGLISH = {
         actual add admit admittedly advance advise afford aforementioned afraid agree ahead aim alarm alas
         albeit allow almost alone altogether always amass amaze amongst analyse analysis analyze annoy
         answer anxious anybody anyhow anymore anyplace anywhere apologies apologise apologize apparent
-        appear appreciate approach approximate argue arise arose arrange aside ask assess assist assistance
+        appear appreciate approach approximate argue arise arose arrange ask assess assist assistance
         assume assure attach attend attention audit auditor authorise authorize avoid awake aware away awful
         awhile bad badly baffle barely basis became because become beg began begin behalf behave believe
         belong bet better bit bizarre blame bless bother brag breakdown bro broke brought budget built bunch
         busy calculation calm capture care careful carry catch caught cause certain certainly challenge
         chance chat choose chose clarify clear closely clue collect comfortable comment commit communicate
         compile complete compute concern conclude conduct confess confident confirmation confuse conscious
-        consider constant contact context continue convenient convince copy correct could've couldn't coz
+        consider constant contact context continue convenient convince copy correct could've coz
         crap crazy create curiosity cut cuz damn daunt dearly debate decent decide declare deem definite
-        demand depend describe desire desperate despite detail determine devote didnt difficult dig
-        disappoint discover discuss distribute doesn't doesnt dont doubt dough dread dug dunno eager earnest
+        demand depend describe desire desperate despite detail determine devote difficult dig
+        disappoint discover discuss distribute doubt dough dread dug dunno eager earnest
         easy effective effort elaborate else's em embarrass emerge enable encounter end engage enjoy
         enlighten enough enquire enquiry ensure enter entire essential establish estimate evaluate eventual
         eventually everywhere evidence exact examine excellent excite excuse execute expect explore extract
@@ -49,7 +49,7 @@ ENGLISH = {
         learn leave lemme lest let let's lets lie likely likewise listen literal loads locate lookup lots
         love lovely mad mainly maintain manage mate matter maybe meant meanwhile meeting mention mere mess
         mhm might mightn't mind minute mistaken moment moreover move must've myself namely near nearly neat
-        necessary neither nervous nevertheless newbie nonetheless nope nor notice numerous observe obtain
+        necessary nervous nevertheless newbie nonetheless nope notice numerous observe obtain
         obvious occasion occur oh okey omg oof ooh opinion organise organize otherwise ouch ought outline
         overall overlook pal panic pardon particular patience patient pause peek perform perhaps personal
         pick pity plan pleasure plenty pls polite ponder pose position possible pour practical precise
@@ -62,14 +62,14 @@ ENGLISH = {
         rundown sad sake satisfy say scare scary search secondly see seek seem seen select sense separate
         serious settle shame shock shortly should've sigh simple sincere sit situation skim slight snapshot
         solve somehow somewhat soon sort sorta sound speak specific specify spell spreadsheet start stay
-        steal stolen stood straight stress strict struggle stuck stun stupid submit succeed sudden
+        steal stolen stood straight stress strict struggle stuck stun stupid submit sudden
         sufficient suggest sum summarise suppose surely surprise suspect swear tabulate taking talk tally
         task tbh tend tense terrible terrific thankful thanx that'd therefore they're they've think tho
         thorough thought thrill thru thus tia tire told ton toss totally touch tough trace trouble true
-        truly trust try turn ty ugh uh ultimate unable uncertain unclear understand uneasy unfortunate
-        unsure upset urgent use useful utter vague various vast wake wanting wasnt way we'd we'll welcome
-        what'd where'd whereas wherever whew whichever while who'd whoa whoever willing wise wish won't
-        wonderful worried worry wouldn't wow write wrote y'all ya yeah yep yikes yourself yup
+        truly trust try turn ty ugh uh ultimate uncertain unclear understand uneasy unfortunate
+        unsure upset urgent use useful utter vague various vast wake wanting way we'd we'll welcome
+        what'd where'd whereas wherever whew whichever while who'd whoa whoever willing wise wish
+        wonderful worried worry wow write wrote y'all ya yeah yep yikes yourself yup
     """,
 }
 
@@ -85,9 +85,11 @@ KOREAN = {
     "type=deposit past": "꽂히다 벌다 벌어들이다 입금되다",
     "transfer past": "쏘다 쏴주다 부치다 보내다 건네다",
     "outcome=auth_failure": """
-        노리다 두드리다 두들기다 때리다 뚫다 찌르다 침입 침입하다 침투 침투하다 튕기다 틀리다 해커 해킹
+        노려지다 노리다
+        두드리다 두들기다 때리다 뚫다 찌르다 침입 침입하다 침투 침투하다 튕기다 틀리다 해커 해킹
         해킹하다
     """,
+    "login attempt past": "뚫리다",
     "rank=most": "몰리다 쏠리다 집중되다",
     "filler topical": """
         가계부 감사 개발팀 검토 고생 공유 관리자님 담당 담당자 도움 문제 보안팀 상담사 상담원 선생 수고
@@ -116,7 +118,7 @@ KOREAN = {
         보고하다 보내드리다 보니까 보다 보여주다 보이다 부디 부르다 부족하다 부탁 부탁드리다 부탁하다 분명
         분명하다 분명히 분실하다 불러내다 불러오다 불안하다 비로소 빠듯하다 빠르다 빠짐없이 뽑다 뽑아내다
         사실 사실상 살짝 살펴보다 살피다 상당히 상세하다 상세히 새삼 생각 생각나다 생각하다 생기다 설마
-        설명하다 세다 세보다 세어보다 셈하다 소소하다 소중한 속히 솔직히 수고하다 수준 수치 순전히 숫자 쉽게
+        설명하다 세다 세보다 세어보다 셈하다 소중한 속히 솔직히 수고하다 수준 수치 순전히 숫자 쉽게
         쉽다 슬슬 슬프다 시작하다 신경쓰다 신경쓰이다 신기하다 신속히 실례하다 실리다 실은 심각하다 심심하다
         심지어 심하다 싶다 쌓이다 아깝다 아끼다 아뇨 아니다 아니요 아마 아마도 아무래도 아무리 아무튼 아쉽다
         아예 아울러 아이고 아주 아참 아휴 안내하다 안녕하다 안녕히 안뇽 알다 알뜰하다 알려주다 알리다
@@ -125,7 +127,7 @@ KOREAN = {
         여쭤보다 여하튼 역시 연락드리다 연락하다 오다 오랜만 오케이 오키 올라가다 올라오다 올리다 완전 왠지
         요약하다 요청 요청드리다 요청하다 용도 우선 우와 워낙 워메 원래 원하다 웬만하면 으악 은근 은근히
         응답 이런 이렇게 이렇다 이루어지다 이뤄지다 이르다 이만 이왕 이제 이참에 인제 일부러 일어나다
-        일으키다 일일이 잃어버리다 있다 잊다 잊어버리다 자그마치 자꾸 자세하게 자세하다 자잘하다 작성하다 잘
+        일으키다 일일이 잃어버리다 있다 잊다 잊어버리다 자그마치 자꾸 자세하게 자세하다 작성하다 잘
         잠깐만 잠시 잠시만 잡히다 장난아니다 재차 저기여 저런 저어 저지르다 적다 적어두다 적히다 전달하다
         전반적 전체적으로 전혀 절약하다 점검하다 점점 접수되다 접수하다 정리용 정리하다 정말 정말로 정작
         정확하다 제가요 제대로 제출용 제출하다 조금 조만간 조사하다 조속히 조회되다 조회하다 졸리다 좀만

@@ -29,6 +29,7 @@ PHRASES = {
     "among.all": "Of those {n} ({order}):",
     "among.picked": "Picked by: {conditions}.",
     "whole_day": "That was on {day}, and all of that day is counted.",
+    "order_dates": "Dates are those of ordering. When a status changed is not recorded.",
     "unrecorded": "I could not apply {parts}: that is not recorded for your orders.",
     "by_day": "I could not apply {parts}: I can add up by day only for one period with 1 to 50 rows.",
     "no_balance": "I cannot see a balance, only deposits and withdrawals.",
