@@ -1,4 +1,4 @@
-"""A large view's signs are counted in two halves at once, since memory feeds two cores twice as fast.
+"""A large view's signs are counted in two halves at once, since memory feeds two cores faster than one.
 
 A row's count does not depend on who made it, so nothing changes but the time.
 """
