@@ -70,6 +70,7 @@ QUESTIONS = {
         "누가 나한테 돈 보냈어?": into.top("party", 2),
         "회사에서 얼마 썼어?": declines("회사", out.sum),
         "와인에 얼마 썼어?": declines("와인", out.sum),
+        "주말에만 얼마 썼어?": declines("주말", out.sum),
         "샤넬에서 얼마 썼어?": declines("샤넬", out.sum),
         "요일별 지출 알려줘": declines("요일별", out.sum),
         "비 오는 날 얼마 썼어?": declines("", out.sum),

@@ -213,7 +213,7 @@ _RULES: list[tuple[str, Rule]] = [
     (f"({any_of(NAMED_YEARS)})", lambda m, now: Parts(year=now.year + value_of(NAMED_YEARS, m[1]))),
     (f"({any_of(NAMED_DAYS)})", lambda m, now: stepped("day", value_of(NAMED_DAYS, m[1]), now)),
     (f"({any_of(WEEKDAYS)})(?!마다)", lambda m, _: Parts(weekdays=(WEEKDAYS[m[1]], 1))),
-    (r"(?:the |my )?weekend|주말(?!마다)", lambda m, _: Parts(weekdays=(5, 2))),
+    (r"(?:the |my )?weekend|주말(?!마다|에?만)", lambda m, _: Parts(weekdays=(5, 2))),
     (
         rf"(?!(?<= )초 (?:몇 ?개|샀))({any_of(THIRDS)})(?:(?<=[a-z])-?|(?![가-힣])|(?=[에부까의]))",
         lambda m, _: Parts(third=value_of(THIRDS, m[1])),
