@@ -88,10 +88,11 @@ class SlowBackends:
     """A call takes as many hundredths of a second as its order number says."""
 
     def __init__(self):
-        self.deadlines, self.cancelled = [], asyncio.Event()
+        self.deadlines, self.begun, self.cancelled = [], asyncio.Event(), asyncio.Event()
 
     async def read(self, tool, request, call, seconds):
         self.deadlines.append(seconds)
+        self.begun.set()
         try:
             await asyncio.sleep(int(request.order_id) / 100)
         except asyncio.CancelledError:
@@ -149,7 +150,6 @@ async def test_no_call_outlives_a_question_that_was_cancelled():
     backends = SlowBackends()
     waiting = asyncio.ensure_future(anext(asking(backends, 10**6)))
     async with asyncio.timeout(20):
-        while not backends.deadlines:
-            await asyncio.sleep(0)
+        await backends.begun.wait()
         waiting.cancel()
         await backends.cancelled.wait()

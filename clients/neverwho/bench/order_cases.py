@@ -129,9 +129,10 @@ def _against_calls(session: Session, question: str, count: int) -> Row:
 
 def fill_small(rig: Rig) -> None:
     """Gives the customer orders, transactions and a policy to ask about, if they have none."""
-    for table, *insert in (("orders", _ORDERS, 0, _EACH), ("transactions", _TRANSACTIONS, CUSTOMER, 500)):
-        if not rig.run(rig.owner.fetchval(f"SELECT true FROM orders.{table} WHERE owner = $1", CUSTOMER)):
-            rig.run(rig.owner.execute(*cast(tuple[str], insert)))
+    if not rig.run(rig.owner.fetchval("SELECT true FROM orders.orders WHERE owner = $1", CUSTOMER)):
+        rig.run(rig.owner.execute(_ORDERS, 0, _EACH))
+    if not rig.run(rig.owner.fetchval("SELECT true FROM orders.transactions WHERE owner = $1", CUSTOMER)):
+        rig.run(rig.owner.execute(_TRANSACTIONS, CUSTOMER, 500))
     sections = [Section(clause=str(n), text=text) for n, text in enumerate(_POLICY, 1)]
     rig.tenant.admin.put_document(Document(name="returns.md", sections=sections), Access(customers=True))
 
