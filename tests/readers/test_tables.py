@@ -68,6 +68,22 @@ def test_a_row_has_the_number_of_its_first_line(rows):
     assert rows('a,b\r\n"x\ny",1\r\nz,2') == [(1, ["a", "b"]), (2, ["x\ny", "1"]), (4, ["z", "2"])]
 
 
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.dictionaries(st.integers(0, 599), st.lists(st.sampled_from(["\n", "\r", "\r\n"]), max_size=3)))
+def test_line_numbers_hold_far_into_a_file_with_line_ends_in_cells(tmp_path_factory, ends):
+    text, first_lines, line = "", [], 1
+    for row in range(600):
+        text += f'{row},"{" ".join(ends.get(row, []))}"\n'
+        first_lines.append(line)
+        line += 1 + len(ends.get(row, []))
+    path = tmp_path_factory.mktemp("lines") / "table"
+    path.write_bytes(text.encode())
+    assert [number for number, _ in read_table(path)] == first_lines
+    path.write_bytes(f'{text}last,"open'.encode())
+    with pytest.raises(ReadError, match=f"line {line}:"):
+        list(read_table(path))
+
+
 def test_an_open_quote_does_not_swallow_rows(rows):
     with pytest.raises(ReadError, match="line 2"):
         rows('a,b\n1,"x\n2,y\n')

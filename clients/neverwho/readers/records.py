@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain, filterfalse, islice, pairwise
@@ -14,12 +15,11 @@ from neverwho.readers.columns import Match, Vocabulary, check_fields, language, 
 from neverwho.readers.dates import Dates
 from neverwho.readers.errors import ReadError
 from neverwho.readers.options import ReadOptions, Report
-from neverwho.readers.tables import Table, open_tables
+from neverwho.readers.tables import Block, Table, open_tables, rows_of
 from neverwho.readers.workbooks import MAX_COLUMNS
 
 MAX_TITLE_ROWS = 100
 _SAMPLE_ROWS = 200
-_BLOCK_ROWS = 256
 # A column with more values than this holds no states or flags.
 _WATCHED_VALUES = 50
 
@@ -36,13 +36,6 @@ _IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
 _PLAIN_KEY = re.compile(r"[#A-Z]{0,2}-?\d[-\d.:/ T]{0,30}")
 _COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
 _REMARK = re.compile(r"[※*(]|#\s|[-=_`]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
-
-
-class Block(NamedTuple):
-    """Neighbouring rows of data."""
-
-    lines: Sequence[int]
-    rows: Sequence[list[str]]
 
 
 class _Found(NamedTuple):
@@ -151,7 +144,7 @@ class Records:
         """The first row that names all that is needed, or else the row that comes nearest."""
         tried: list[_Found] = []
         titles: list[str] = []
-        rows = islice((row for row in table() if any(row[1])), MAX_TITLE_ROWS + 1)
+        rows = islice((row for row in rows_of(table) if any(row[1])), MAX_TITLE_ROWS + 1)
         for (line, cells), (next_line, below) in pairwise(chain(rows, [(0, list[str]())])):
             if any(cells[MAX_COLUMNS:]):
                 raise Undecided(f"line {line} has more than {MAX_COLUMNS:,} columns; export fewer")
@@ -173,16 +166,16 @@ class Records:
     def _blocks(self, report: Report, *, skip: bool) -> Iterator[Block]:
         """A block ends before a row that is left out, so that all is reported in the file's order."""
         width = len(self._match.header)
-        table = self._table()
-        next(line for line, _ in table if line == self.header_line)
-        while chunk := list(islice(table, _BLOCK_ROWS)):
-            lines, rows = zip(*chunk, strict=True)
+        for lines, rows in self._table():
+            if above := bisect_right(lines, self.header_line):
+                lines, rows = lines[above:], rows[above:]
             for row in rows:
                 row.append("")
-                if len(row) <= width:
-                    row += [""] * (width + 1 - len(row))
+            lengths = set(map(len, rows))
+            for row in rows if lengths - {width + 1} else ():
+                row += [""] * (width + 1 - len(row))
             start = 0
-            for place, kind in (*sorted(self._not_data(rows).items()), (len(rows), "")):
+            for place, kind in (*sorted(self._not_data(rows, lengths).items()), (len(rows), "")):
                 if start < place:
                     report.lines += place - start
                     yield Block(lines[start:place], rows[start:place])
@@ -200,7 +193,7 @@ class Records:
                     error = BadRow(f"{cause} (quote cells that hold the separator)")
                     refuse(self.path, lines[place], error, report, skip=skip)
 
-    def _not_data(self, rows: Sequence[list[str]]) -> dict[int, str]:
+    def _not_data(self, rows: Sequence[list[str]], lengths: Set[int]) -> dict[int, str]:
         """The kind of each row that is no record, by its place. Only doubtful rows are looked at."""
         index, header = self._match.index, self._match.header
         width, balance = len(header), self.place("balance")
@@ -215,7 +208,7 @@ class Records:
         for place in _holding(rows, anchor, doubtful):
             if kind := self._kind(rows[place][:width], anchor):
                 found[place] = kind
-        if max(map(len, rows)) > width + 1:
+        if max(lengths, default=0) > width + 1:
             found |= {place: "too wide" for place, row in enumerate(rows) if "".join(row[width:]).strip()}
         return found
 

@@ -9,11 +9,11 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -25,30 +25,53 @@ from neverwho.readers.workbooks import MAX_CELLS, MAX_COLUMNS, Row, read_workboo
 # HTML tables and JSON arrays are parsed whole.
 MAX_WHOLE_CHARS = 128 << 20
 
-# Each call reads the table again from its start.
-Table = Callable[[], Iterator[Row]]
-
+_BLOCK_ROWS = 256
+_LINE_END = re.compile(r"\r\n?|\n")
 _JSON = json.JSONDecoder(parse_float=Native, parse_int=Native, parse_constant=str)
+
+
+class Block(NamedTuple):
+    """Neighbouring rows, and the line on which each begins."""
+
+    lines: Sequence[int]
+    rows: Sequence[list[str]]
+
+
+# Each call reads the table again from its start.
+Table = Callable[[], Iterator[Block]]
+
+
+def rows_of(table: Table) -> Iterator[Row]:
+    return chain.from_iterable(zip(*block, strict=True) for block in table())
+
+
+def _in_blocks(read: Callable[[], Iterator[Row]]) -> Table:
+    def blocks() -> Iterator[Block]:
+        rows = read()
+        while some := list(islice(rows, _BLOCK_ROWS)):
+            yield Block(*zip(*some, strict=True))
+
+    return blocks
 
 
 def read_table(path: Path, encoding: str | None = None, sheet: str | None = None) -> Iterator[Row]:
     """Every row with its line number: titles, header and all. Sheets follow one another."""
     for table in open_tables(path, encoding, sheet).values():
-        yield from table()
+        yield from rows_of(table)
 
 
 def open_tables(path: Path, encoding: str | None = None, sheet: str | None = None) -> dict[str, Table]:
     """A workbook's visible sheets by name, or another file's one table under the name ""."""
     if is_workbook(path):
-        return read_workbook(path, sheet)
+        return {name: _in_blocks(rows) for name, rows in read_workbook(path, sheet).items()}
     text = TextFile(path, encoding)
     head = next(text.blocks(whole=True), "").lstrip()
     if re.match(r"(\[\s*)?\{\s*\"", head):
         return {"": _json_table(text, whole=head[0] == "[")}
     if re.match(r"<(\?xml|!doctype|!--|html|head|meta|body|style|table|div|link|script)", head, re.I):
         rows = list(_html_rows(text))
-        return {"": lambda: ((number, cells.copy()) for number, cells in rows)}
-    return {"": partial(_delimited_rows, text, _delimiter(head))}
+        return {"": _in_blocks(lambda: ((number, cells.copy()) for number, cells in rows))}
+    return {"": partial(_delimited_blocks, text, _delimiter(head))}
 
 
 def is_workbook(path: Path) -> bool:
@@ -76,19 +99,29 @@ def _delimiter(head: str) -> str:
     return max("\t;,|", key=fit)
 
 
-def _delimited_rows(text: TextFile, delimiter: str) -> Iterator[Row]:
+def _delimited_blocks(text: TextFile, delimiter: str) -> Iterator[Block]:
     csv.field_size_limit(MAX_LINE_CHARS)
     reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ReadError(
-            f"{text.path}, line {line}: a quoted cell is not closed properly ({error}); "
-            "close the quote, and double any quote inside it"
-        ) from None
+    while True:
+        first, rows = reader.line_num + 1, list[list[str]]()
+        try:
+            rows.extend(islice(reader, _BLOCK_ROWS))
+        except csv.Error as error:
+            raise ReadError(
+                f"{text.path}, line {first + sum(map(_height, rows))}: a quoted cell is not closed properly "
+                f"({error}); close the quote, and double any quote inside it"
+            ) from None
+        if not rows:
+            return
+        lines: Sequence[int] = range(first, reader.line_num + 1)
+        if len(lines) != len(rows):
+            lines = list(accumulate(map(_height, rows[:-1]), initial=first))
+        yield Block(lines, rows)
+
+
+def _height(cells: list[str]) -> int:
+    """In lines: a quoted cell may hold line ends."""
+    return 1 + len(_LINE_END.findall(",".join(cells)))
 
 
 def _whole(text: TextFile) -> str:
@@ -163,7 +196,7 @@ def _json_table(text: TextFile, *, whole: bool) -> Table:
         for number, record in records():
             yield number, [record.get(key, "") for key in keys]
 
-    return rows
+    return _in_blocks(rows)
 
 
 def _flat_records(record: object) -> Iterable[dict[str, str]]:
