@@ -1,5 +1,6 @@
 """load orders, transactions, customers and events. Each is all or nothing."""
 
+import gc
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import groupby, islice
@@ -36,6 +37,8 @@ def load() -> None:
 
 
 def _send(what: str, report: Report, send: Callable[[], Message]) -> None:
+    # Rows come and go by the million, and hold no cycles for the collector to find.
+    gc.set_threshold(100_000)
     with progress(lambda: f"Loading {what}: {report.lines:,} lines read"):
         counts = to_json(send())
     outcome = ", ".join(f"{count:,} {name}" for name, count in counts.items())

@@ -87,9 +87,6 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 @contextmanager
 def progress(doing: str | Callable[[], str]) -> Iterator[None]:
     """Shows that work goes on: a live line on a terminal, and elsewhere a line every few seconds."""
-    from rich.console import Console
-    from rich.text import Text
-
     done = threading.Event()
 
     def describe() -> str:
@@ -100,6 +97,9 @@ def progress(doing: str | Callable[[], str]) -> Iterator[None]:
             while not done.wait(5):
                 say(describe())
             return
+        from rich.console import Console
+        from rich.text import Text
+
         with Console(stderr=True).status("") as status:
             while not done.wait(0.1):
                 status.update(Text(printable(describe())))

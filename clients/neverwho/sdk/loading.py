@@ -16,12 +16,12 @@ def batches(
 ) -> Iterator[M]:
     """The load commits at `end`, which is sent only if `rows` runs out without an error."""
     make: Any = request_type
-    batch: list[Message] = []
-    size = 0
+    batch, size = make(**fields), 0
     for row in rows:
-        batch.append(row)
-        size += row.ByteSize()
-        if len(batch) == _ROWS or size >= _BYTES:
-            yield make(rows=batch, **fields)
-            batch, size = [], 0
-    yield make(rows=batch, end=end, **fields)
+        # Quicker than measuring the row and then copying it.
+        size += batch.rows.add().MergeFromString(row.SerializeToString())
+        if size >= _BYTES or len(batch.rows) == _ROWS:
+            yield batch
+            batch, size = make(**fields), 0
+    batch.end = end
+    yield batch

@@ -44,6 +44,9 @@ PINNED_PLANS = {
 # A replica whose host dies says no goodbye. The server then frees its locks within half a minute.
 _KEEPALIVE = {"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
 
+# Taken only when used. A load's rows wait in a temporary table, and are then read in another order.
+_MEMORY = {"work_mem": "32MB", "temp_buffers": "32MB"}
+
 _PASSING = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -141,7 +144,7 @@ class Database:
         patience: float = 4,
         init: Callable[[Any], Coroutine[Any, Any, None]] | None = None,
     ) -> "Database":
-        settings = {"search_path": f"{service},public", "jit": "off", "work_mem": "32MB"}
+        settings = {"search_path": f"{service},public", "jit": "off", **_MEMORY}
         user, password = role_name(database_name(url), service, job), role_password(secret, job)
         watchdog = Watchdog(partial(asyncpg.connect, url, user=user, password=password), patience)
 

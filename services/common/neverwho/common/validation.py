@@ -1,7 +1,7 @@
 """Enforces the rules that the protos declare on their fields."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache, partial
 from operator import attrgetter, methodcaller
@@ -58,35 +58,39 @@ _FORMATS: dict[int, tuple[Callable[[str], object], str]] = {
     ),
 }
 
-# Raises, or returns the value to store in its place, or None to leave it.
-_Check = Callable[[Any], Any]
+# Takes one value or more. Raises, or returns what to store in place of those that are not composed.
+_Check = Callable[[Collection[Any]], Mapping[str, str]]
 
 
 def _string_check(rule: options_pb2.Rule) -> _Check:
-    longest, choices, is_required = rule.max_length, tuple(rule.choices), rule.required
+    longest, choices, is_required = rule.max_length, frozenset(rule.choices), rule.required
     has_format, shape = _FORMATS.get(rule.format, (None, ""))
 
-    def check(given: str) -> str | None:
-        text = given if given.isascii() else normalize("NFC", given)
-        if longest and len(text) > longest:
+    def check(texts: Collection[str]) -> Mapping[str, str]:
+        joined, composed = "".join(texts), {}
+        if not joined.isascii():
+            composed = {text: whole for text in texts if (whole := normalize("NFC", text)) != text}
+            texts = [composed.get(text, text) for text in texts]
+        if longest and len(max(texts, key=len)) > longest:
             raise _Broken(f"is longer than {longest:,} characters")
-        if choices and text not in choices:
-            raise _Broken(f"must be one of {', '.join(choices)}")
-        if has_format and not has_format(text):
+        if choices and not choices.issuperset(texts):
+            raise _Broken(f"must be one of {', '.join(rule.choices)}")
+        if has_format and not all(map(has_format, texts)):
             raise _Broken(f"must be {shape}")
-        if is_required and text.isspace():
+        if is_required and any(map(str.isspace, texts)):
             raise _Broken("is required")
-        if "\0" in text:
+        if "\0" in joined:
             raise _Broken("holds a NUL character")
-        return None if text == given else text
+        return composed
 
     return check
 
 
 def _number_check(rule: options_pb2.Rule) -> _Check:
-    def check(number: float) -> None:
-        if rule.max and number > rule.max:
+    def check(numbers: Collection[float]) -> Mapping[str, str]:
+        if rule.max and max(numbers) > rule.max:
             raise _Broken(f"is more than {rule.max:,}")
+        return {}
 
     return check
 
@@ -95,17 +99,15 @@ def _number_check(rule: options_pb2.Rule) -> _Check:
 _ManyCheck = Callable[[Sequence[Any]], None]
 
 
-def _singular_check(field: FieldDescriptor, check_value: _Check) -> _ManyCheck:
+def _singular_check(field: FieldDescriptor, check_values: _Check) -> _ManyCheck:
     name, get = field.name, attrgetter(field.name)
 
     def check(messages: Sequence[Any]) -> None:
-        composed = {
-            value: replacement
-            for value in set(map(get, messages))
-            if value and (replacement := check_value(value)) is not None
-        }
+        values = set(map(get, messages))
+        values.discard("")
+        composed = check_values(values) if values else {}
         for message in messages if composed else ():
-            if (replacement := composed.get(get(message))) is not None:
+            if replacement := composed.get(get(message)):
                 setattr(message, name, replacement)
 
     return check
@@ -123,13 +125,13 @@ def _list_check(field: FieldDescriptor, check_items: Callable[[Any], None]) -> _
     return check
 
 
-def _each_value(check_value: _Check, lists: Sequence[Any]) -> None:
+def _each_value(check_values: _Check, lists: Sequence[Any]) -> None:
     for values in lists:
         for position, value in enumerate(values):
             try:
                 if isinstance(value, str) and not value.strip():
                     raise _Broken("is empty")
-                if (replacement := check_value(value)) is not None:
+                for replacement in check_values([value]).values():
                     values[position] = replacement
             except _Broken as broken:
                 broken.path = f"[{position}]"
@@ -153,10 +155,10 @@ def _each_message(check: _ManyCheck, lists: Sequence[Any]) -> None:
 
 def _field_check(field: FieldDescriptor) -> _ManyCheck:
     if field.message_type is None:
-        check_value = (_string_check if field.type == field.TYPE_STRING else _number_check)(rule_of(field))
+        check_values = (_string_check if field.type == field.TYPE_STRING else _number_check)(rule_of(field))
         if field.is_repeated:
-            return _list_check(field, partial(_each_value, check_value))
-        return _singular_check(field, check_value)
+            return _list_check(field, partial(_each_value, check_values))
+        return _singular_check(field, check_values)
     check, name = _message_check(field.message_type), field.name
     if field.is_repeated:
         return _list_check(field, partial(_each_message, check))
