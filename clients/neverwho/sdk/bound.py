@@ -1,7 +1,6 @@
 """Channels for generated stubs, on which each call carries a fresh token and fails as a Refusal."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partialmethod
 from typing import Any
@@ -13,7 +12,10 @@ from neverwho.common.status import is_refusal, refusal_of
 
 
 class _Attempt:
-    """One call. gRPC would swallow an error raised by a stream of requests, so it is kept here."""
+    """One call, which as a context fails with a Refusal.
+
+    gRPC would swallow an error raised by a stream of requests, so it is kept here.
+    """
 
     def __init__(self, service: str) -> None:
         self._service = service
@@ -35,11 +37,11 @@ class _Attempt:
             # The stream stops short of `end`, so the service changes nothing.
             self._failure = error
 
-    @contextmanager
-    def translated(self) -> Iterator[None]:
-        try:
-            yield
-        except grpc.RpcError as error:
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, grpc.RpcError):
             raise self._failure or refusal_of(error, self._service) from None
 
 
@@ -80,13 +82,13 @@ class BoundChannel(_Bound):
     bearer: Callable[[], str]
 
     def _reply(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
-        with attempt.translated():
+        with attempt:
             return start(self.bearer())
 
     def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> Iterator[Any]:
         while True:
             call = start(self.bearer())
-            with attempt.translated():
+            with attempt:
                 try:
                     for reply in call:
                         attempt.restarts = 0
@@ -103,13 +105,13 @@ class AsyncBoundChannel(_Bound):
     bearer: Callable[[], Awaitable[str]]
 
     async def _reply(self, start: Callable[[str], Any], attempt: _Attempt) -> Any:
-        with attempt.translated():
+        with attempt:
             return await start(await self.bearer())
 
     async def _stream(self, start: Callable[[str], Any], attempt: _Attempt) -> AsyncIterator[Any]:
         while True:
             call = start(await self.bearer())
-            with attempt.translated():
+            with attempt:
                 try:
                     async for reply in call:
                         attempt.restarts = 0

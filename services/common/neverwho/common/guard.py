@@ -6,6 +6,7 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NoReturn, Protocol
 
 import grpc
@@ -74,6 +75,15 @@ class Guard:
     admission: Admission = field(default_factory=lambda: Admission(ServerSettings.model_construct()))
     observers: Sequence[Observer] = ()
 
+    @cached_property
+    def _names(self) -> tuple[str, str]:
+        """The service's and the method's. A descriptor is slow to ask."""
+        return self.method.containing_service.name, self.method.name
+
+    @cached_property
+    def _request_class(self) -> type[Message]:
+        return api.class_of(self.method.input_type)
+
     def rpc_handler(self) -> "grpc.RpcMethodHandler[bytes, Message]":
         """Requests arrive as bytes, so that nothing is parsed for a caller who is not admitted."""
         serialize = api.class_of(self.method.output_type).SerializeToString
@@ -132,7 +142,7 @@ class Guard:
                 end(outcome)
 
     async def _admit(self, call: Call, place: Place) -> None:
-        caller = policy.caller_for(self.method.containing_service.name, self.method.name)
+        caller = policy.caller_for(*self._names)
         if caller is not Caller.ANYONE:
             call.verified = await self.authenticate(call, caller)
             place.charge(call.principal)
@@ -140,7 +150,7 @@ class Guard:
 
     def _parse(self, data: bytes) -> Message:
         try:
-            request = api.class_of(self.method.input_type).FromString(data)
+            request = self._request_class.FromString(data)
         except DecodeError:
             raise Refusal("INVALID_REQUEST", f"the request is not a {self.method.input_type.name}") from None
         validate(request)

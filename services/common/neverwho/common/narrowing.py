@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from google.protobuf import json_format
@@ -111,9 +112,13 @@ class Tool:
     def schema(self) -> dict[str, Any]:
         return _schema(self.method.input_type)
 
+    @cached_property
+    def _fields(self) -> dict[str, FieldDescriptor]:
+        return dict(self.method.input_type.fields_by_name)
+
     def request(self, arguments: Mapping[str, object]) -> Message:
         """Builds the request. A bad argument is refused, never dropped: that would widen the query."""
-        fields = dict(self.method.input_type.fields_by_name)
+        fields = self._fields
         if unknown := [name for name in arguments if name not in fields]:
             known = ", ".join(fields) or "none"
             raise Refusal(

@@ -1,5 +1,7 @@
 """Reads of the caller's deposits and withdrawals."""
 
+from typing import Any
+
 from neverwho.common.database import Database, Row, Scope
 from neverwho.common.folding import fold
 from neverwho.common.moments import shown
@@ -9,7 +11,7 @@ from neverwho.common.sql import Query
 from neverwho.orders import money, owned
 from neverwho.v1 import orders_pb2 as pb
 
-_AS_STORED = ("id", "type", "currency", "counterparty", "memo", "account", "reference")
+_COLUMNS = "id, occurred_at, type, amount, currency, counterparty, memo, account, reference"
 
 
 def _matching(
@@ -27,24 +29,25 @@ def _matching(
     return query
 
 
+def _transaction(row: Row, zone: str) -> Any:
+    """A Transaction's fields, from which protobuf builds a reply faster than from a message."""
+    fields = dict(row)
+    del fields["matched"], fields["listed"]
+    fields["occurred_at"] = shown(row["occurred_at"], zone)
+    fields["amount"] = money.amount(row["amount"], row["currency"])
+    return fields
+
+
 async def list_transactions(
     reader: Database, principal: Principal, request: pb.ListTransactionsRequest, page: Page
 ) -> pb.ListTransactionsResponse:
     query = _matching(principal, request)
     order = owned.sorted_by(request.sort, "occurred_at", "amount")
-    select = query.paged(", ".join(("occurred_at", "amount", *_AS_STORED)), "transactions", order, page)
+    select = query.paged(_COLUMNS, "transactions", order, page)
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
     matched = rows[0]["matched"]
     return pb.ListTransactionsResponse(
-        transactions=[
-            pb.Transaction(
-                occurred_at=shown(row["occurred_at"], principal.time_zone),
-                amount=money.amount(row["amount"], row["currency"]),
-                **{name: row[name] for name in _AS_STORED},
-            )
-            for row in rows
-            if row["listed"]
-        ],
+        transactions=[_transaction(row, principal.time_zone) for row in rows if row["listed"]],
         matched_count=matched,
         next_page_token=page.next_token(matched),
     )
