@@ -237,7 +237,18 @@ tx_2,15/06/2026,09:00:00,Card payment,Cafe,,Eating out,-4.30,GBP,-5.00,EUR,,CAFE
 ,2,2026-06-02T09:00:00,Charge,Complete,Pizza,Eve,Ann,- $20.00,,,
 ,,,,,,,,,,,$80.00""",
         "USD 20 100",
-        {"skip_bad_rows": True},
+    ),
+    "Plaid": Export(
+        """[{"account_id": "a", "amount": 12.5, "iso_currency_code": "USD", "date": "2026-06-01", "name": "Taxi", "pending": false},
+{"account_id": "a", "amount": -500, "iso_currency_code": "USD", "date": "2026-06-02", "name": "Acme", "pending": false}]""",
+        "USD 12.5 500",
+    ),
+    "rules above and below the rows": Export(
+        """Date,Narration,Debit,Credit,Currency
+********,*****,*****,******,***
+2026-06-01,Lunch,450,,INR
+--------,-----,-----,------,---""",
+        "INR 450 0",
     ),
     "unsigned amounts beside a balance": Export(
         """Date,Description,Type,Amount,Balance,Currency,Way
@@ -522,7 +533,6 @@ a,2,7,p,10.00,2.00""",
         """Bestellnummer;Kundennummer;Datum;Artikel;Menge;Einzelpreis;Gesamt netto;Gesamt brutto;Währung
 1;7;01.06.2026;Tasse;2;10,00;20,00;23,80;EUR""",
         "EUR 23.8 0",
-        {"columns": {"amount": "Gesamt brutto"}},
     ),
     "Superstore": Export(
         """Row ID,Order ID,Order Date,Customer ID,Postal Code,Product ID,Product Name,Sales,Quantity,Discount,Profit

@@ -63,6 +63,10 @@ def test_every_format_gives_the_same_event(read, text, offset):
         ("sshd", "Accepted publickey for ann from ::1 port 2 ssh2: RSA x", "auth_success", "ann"),
         ("sshd", "Invalid user bob from 10.0.0.1 port 2", "invalid_user", "bob"),
         ("sshd", "Failed none for bob from 10.0.0.1 port 2 ssh2", "other", "bob"),
+        ("sshd", "Failed password for bob from 10.0.0.1 port 2 ssh1", "auth_failure", "bob"),
+        ("sshd", "error: PAM: authentication error for bob from 10.0.0.1", "auth_failure", "bob"),
+        ("sshd", "Connection closed by authenticating user bob 10.0.0.1 port 2 [preauth]", "other", "bob"),
+        ("sshd", "Disconnected from invalid user a ::1 port 1 ::2 port 2", "other", "a ::1 port 1"),
         ("CRON", "pam_unix(cron:session): session opened for user root(uid=0) by x", "session_open", "root"),
         ("su(pam_unix)", "session closed for user news", "session_close", "news"),
         ("sudo", "  ann : TTY=pts/0 ; PWD=/ ; USER=root ; COMMAND=/bin/ls", "privilege_use", "ann"),
@@ -125,15 +129,11 @@ def test_a_login_name_cannot_choose_the_address_or_the_type(name):
         ("auth_failure", f"Failed password for invalid user {name} from 9.9.9.9 port 22 ssh2"),
         ("invalid_user", f"Invalid user {name} from 9.9.9.9 port 22"),
         ("auth_failure", pam.format("", name)),
+        ("other", f"Connection closed by invalid user {name} 9.9.9.9 port 22"),
     ):
         meant = meaning("sshd", message)
         assert (meant.event_type, meant.source_address) == (event_type, "9.9.9.9")
     assert meaning("vsftpd", pam.format(name, name)).source_address in ("9.9.9.9", "")
-    assert meaning("sshd", f"Connection closed by invalid user {name} 9.9.9.9 port 22")[:3] == (
-        "other",
-        "",
-        "",
-    )
 
 
 def test_a_message_cannot_start_a_line_or_a_table_of_its_own(read):

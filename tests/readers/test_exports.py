@@ -71,11 +71,25 @@ def test_times_are_in_the_zone_that_their_column_names(tmp_path):
     [
         ("(단위: 천원)\n일자,적요,출금,입금\n2026-06-01,A,5,0\n", "천원.*in full"),
         ("Date,Debit,Credit\n2026-06-01,$5,\nDate,Credit,Debit\n2026-06-02,$7,\n", "line 3: another table"),
+        ("2026-06-01,-45.10,Market\n2026-06-02,1500.00,Pay\n", "first row is data"),
     ],
 )
 def test_what_no_option_can_mend_is_refused(tmp_path, text, cause):
     with pytest.raises(ReadError, match=cause):
         load(read_transactions, tmp_path, text, owner="me", skip_bad_rows=True)
+
+
+@pytest.mark.parametrize("name", ["total_cents", "Total (cents)", "totalCents", "amount_minor", "SUM PENCE"])
+def test_minor_units_are_not_read_as_whole_ones(tmp_path, name):
+    with pytest.raises(ReadError, match="minor units"):
+        text = f"order_id,customer_id,currency,{name}\n1,7,USD,1250\n"
+        load(read_orders, tmp_path, text, columns={"total": name})
+
+
+def test_a_name_that_only_ends_like_a_minor_unit_is_read(tmp_path):
+    text = "order_id,customer_id,currency,Most recent\n1,7,USD,1250\n"
+    [row], _ = load(read_orders, tmp_path, text, columns={"total": "Most recent"})
+    assert row.order.total == "1250"
 
 
 @pytest.mark.parametrize("priced", ["Price\n1,7,Mug,$20", "Qty,Price\n1,7,Mug,2,$10"])

@@ -26,6 +26,7 @@ CURRENCIES = (
 
 _GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
 _BRACKETED = re.compile(r"(.{1,100}?)[(\[]([^()\[\]]{1,40})[)\]]")
+_NO_HEADER = "its first row is data; add a row of column names above it"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ def split_name(header: str) -> tuple[str, str]:
 def language(header: Sequence[str]) -> str:
     names = " ".join(map(fold, header))
     return "ko" if re.search("[가-힣]", names) else "de" if _GERMAN.search(names) else ""
+
+
+def _is_value(cell: str) -> bool:
+    return bool(re.match(r"\W*\d[\d\W]*$", cell[:100]))
 
 
 def stacked(upper: Sequence[str], lower: Sequence[str], vocabulary: Vocabulary) -> list[str] | None:
@@ -122,6 +127,8 @@ class Match:
         if self._problems:
             raise Undecided(self._problems[0])
         if self.missing:
+            if sum(map(_is_value, self.header)) > 1:
+                raise Undecided(_NO_HEADER)
             field = self.missing[0][0]
             other = ", or give --owner" if field == "owner" else ""
             raise Undecided(
@@ -137,8 +144,8 @@ class Match:
         found = found or [p for p, cell in enumerate(self.header) if fold(cell) == fold(column) != ""]
         if not found and re.fullmatch("[0-9]{1,4}", column) and 0 < int(column) <= len(self.header):
             found = [int(column) - 1]
-            if re.match(r"\W*\d[\d\W]*$", self.header[found[0]][:100]):
-                self._problems.append("its first row is data; add a row of column names above it")
+            if _is_value(self.header[found[0]]):
+                self._problems.append(_NO_HEADER)
         if len(found) == 1:
             self.index[field] = found[0]
         else:

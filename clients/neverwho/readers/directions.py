@@ -227,6 +227,8 @@ class Directions:
             return False
         if _CARD_AMOUNT.search(records.key("amount")) or "cardmember" in records.keys:
             return True
+        if {"accountid", "isocurrencycode", "pending"}.issubset(records.keys):  # Plaid's, for any account.
+            return True
         if not _CARD_HEADERS.isdisjoint(records.keys) and self._may_be_card:
             rows = records.scan("amount", "counterparty", "payee", "memo")
             if any(is_negative(amount) and any(map(_CARD_PAID.search, texts)) for amount, *texts in rows):

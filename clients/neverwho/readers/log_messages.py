@@ -23,15 +23,19 @@ class Meaning(NamedTuple):
 
 
 _FROM = r" from (?P<address>\S+)"
-_PORT = r" port \d+(?: ssh2)?"
+_PORT = r" port \d+(?: ssh[12])?"
 _SSHD = (
     ("auth_failure", 0, rf"Failed (?:password|(?P<forked>keyboard-interactive)\S*) for "
      rf"(?:invalid user |illegal user )?(?P<login>.*){_FROM}(?:{_PORT})?"),
-    ("auth_failure", 1, rf"(?P<forked>error): PAM: (?:Authentication failure|User not known to the "
-     rf"underlying authentication module) for (?:illegal user )?(?P<login>.*){_FROM}"),
+    ("auth_failure", 1, rf"(?P<forked>error): PAM: (?:Authentication failure|authentication error"
+     r"|User not known to the underlying authentication module) for "
+     rf"(?:illegal user )?(?P<login>.*){_FROM}"),
     ("auth_success", 0, rf"Accepted \S+ for (?P<login>\S+){_FROM}(?: .*)?"),
     ("invalid_user", 0, rf"(?:Invalid|Illegal) user (?P<login>.*){_FROM}(?: port \d+)?"),
-    ("other", 0, rf"Failed none for (?:invalid user )?(?P<login>.*){_FROM}{_PORT}"),
+    ("other", 0, r"(?:Failed none|error: maximum authentication attempts exceeded) for (?:invalid user )?"
+     rf"(?P<login>.*){_FROM}{_PORT}(?: \[preauth\])?"),
+    ("other", 0, r"(?:Connection (?:closed|reset) by|Disconnected from) (?:authenticating |invalid )?user "
+     r"(?P<login>.*) (?P<address>\S+) port \d+(?: \[preauth\])?"),
     ("other", 0, r"(?:error: )?(?:Received disconnect from|Did not receive identification string from"
      r"|Connection (?:closed by|reset by|from)|Disconnected from) "
      r"(?P<address>[\d.]+|[\da-f]*:[\da-f:.]*[\da-f])(?:[: ].*)?"),

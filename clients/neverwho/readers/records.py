@@ -35,6 +35,7 @@ _IS_SUM = re.compile(rf"\W*(?:{_SUM_WORDS})[\W\d건]*", re.I)
 # An id or a date, as most rows have: it needs none of the slower tests.
 _PLAIN_KEY = re.compile(r"[#A-Z]{0,2}-?\d[-\d.:/ T]{0,30}")
 _COUNT = re.compile(r"(?:총 ?)?[\d,]+ ?(?:건|명|rows|orders|items|transactions)", re.I)
+_RULE = re.compile(r"[-=_*+~]{3,}")
 _REMARK = re.compile(r"[※*(]|#\s|[-=_`]{3}|.*[^\W\d]{2}.*\s|.*\s.*[^\W\d]{2}")
 
 
@@ -216,7 +217,7 @@ class Records:
         """What a row is, if it is no record."""
         filled = list(filter(None, map(str.strip, cells)))
         key = cells[anchor].strip()[:100]
-        if not filled:
+        if all(map(_RULE.fullmatch, filled)):
             return "empty"
         if " ".join(key.split()) == self._match.header[anchor] != "":
             names = [" ".join(cell.split()) for cell in cells]
