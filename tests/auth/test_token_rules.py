@@ -60,7 +60,9 @@ CLAIMS = {
 
 
 def encoded(claims, algorithm="HS256", key=RING.keys[0]):
-    return jwt.encode(claims, key, algorithm, {"kid": key_id(RING.keys[0])})
+    return jwt.encode(
+        claims, key and jwt.Key.from_secret(key, algorithm), algorithm, {"kid": key_id(RING.keys[0])}
+    )
 
 
 def refusal(action, *arguments, **keywords):
@@ -101,7 +103,7 @@ def test_time_is_the_callers_and_allows_five_seconds_of_skew():
         lambda: encoded(CLAIMS, "none", None),
         lambda: encoded(CLAIMS, "HS512"),
         lambda: encoded(CLAIMS, key=OLD),
-        lambda: jwt.encode(CLAIMS, RING.keys[0]),
+        lambda: jwt.encode(CLAIMS, jwt.Key.from_secret(RING.keys[0])),
         lambda: sign(ANN, derive(KeyRing((OLD,)), "retrieval")),
         lambda: encoded(CLAIMS | {"aud": "retrieval"}),
         lambda: encoded(CLAIMS | {"aud": ["orders", "retrieval"]}),

@@ -62,9 +62,10 @@ class Provider:
     def signed(self, *, key=None, algorithm="RS256", header=None, **claims):
         """Any claims at all, under the provider's key unless another is given. None leaves a claim out."""
         claims = {"iss": self.issuer, "aud": CLIENT_ID, "exp": int(time.time()) + 600} | claims
+        key = self._storage.jwk.get_private_key() if key is None else key
         return jwt.encode(
             {name: value for name, value in claims.items() if value is not None},
-            self._storage.jwk.get_private_key() if key is None else key,
+            None if algorithm == "none" else jwt.Key.load(key, algorithm),
             algorithm,
             {"kid": self._storage.jwk.as_dict()["kid"]} | (header or {}),
         )

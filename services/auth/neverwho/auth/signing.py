@@ -33,4 +33,4 @@ def sign(principal: Principal, ring: KeyRing) -> str:
         "generation": principal.generation,
     }
     key = ring.keys[0]
-    return jwt.encode(claims, key, ALGORITHM, {"kid": key_id(key)})
+    return jwt.encode(claims, jwt.Key.from_secret(key, ALGORITHM), ALGORITHM, {"kid": key_id(key)})

@@ -28,7 +28,7 @@ def verify(token: str, ring: KeyRing, audience: Audience, now: float) -> Princip
         # 2. and 3.
         claims = jwt.decode(
             token,
-            key,
+            jwt.Key.from_secret(key, ALGORITHM),
             [ALGORITHM],
             {"verify_exp": False, "strict_aud": True},
             audience=audience,
