@@ -80,3 +80,43 @@ def test_too_many_pages(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PAGES", 2)
     with pytest.raises(ReadError, match="over 2 pages"):
         read(tmp_path, "a.pdf", pdf([["Text."]] * 3))
+
+
+def test_footers_that_name_the_chapter(tmp_path):
+    canvas = Canvas(data := io.BytesIO())
+    for number, name in enumerate(["Keys", "Doors", "Logs", "Vans", "Badges", "Safes"], 1):
+        canvas.drawString(72, 700, f"1.{number} {name}")
+        canvas.drawString(72, 680, "They are checked.")
+        canvas.drawString(
+            72, 30, f"Part on {name} {number + 2}" if number % 2 else f"{number + 2} Part on {name}"
+        )
+        canvas.showPage()
+    canvas.save()
+    reading = read(tmp_path, "a.pdf", data.getvalue())
+    assert reading.clause_count == 6
+    assert "Part on" not in text_of(reading)
+
+
+def test_a_single_page_loses_only_its_number(tmp_path):
+    assert text_of(read(tmp_path, "a.pdf", pdf([["Keys are rotated."]]))).split("\n\n") == [
+        "Northwind handbook",
+        "Keys are rotated.",
+    ]
+
+
+def test_chapters_listed_without_dots(tmp_path):
+    contents = ["#Contents", "*1 On keys 2", "1.1 Keys . . . . . 2", "1.2 Doors . . . . . 2", "*2 On logs 3"]
+    pages = [contents, ["#1.1 Keys", "Turn.", "#1.2 Doors", "Shut."], ["#Logs", "Keep."]]
+    reading = read(tmp_path, "a.pdf", pdf(pages))
+    assert list(titles(reading)) == ["1.1", "1.2"]
+    assert "On " not in text_of(reading)
+
+
+def test_criteria_in_a_later_column(tmp_path):
+    canvas = Canvas(data := io.BytesIO())
+    cells = [(30, 700, "Access"), (120, 700, "1.1.1 Keys"), (260, 700, "All keys are signed out.")]
+    cells += [(120, 660, "1.1.2 Doors and"), (152, 646, "Windows"), (260, 660, "All of them are shut.")]
+    for cell in cells:
+        canvas.drawString(*cell)
+    canvas.save()
+    assert titles(read(tmp_path, "a.pdf", data.getvalue())) == {"1.1.1": "Keys", "1.1.2": "Doors and Windows"}

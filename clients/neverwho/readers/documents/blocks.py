@@ -39,6 +39,10 @@ class Block:
     cells: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # the first row of this row's table; empty in that row
 
+    @property
+    def is_bullet(self) -> bool:
+        return self.kind is Kind.ITEM and self.text.startswith("- ")
+
 
 @dataclass(slots=True)
 class Clause:

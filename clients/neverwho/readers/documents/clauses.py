@@ -11,26 +11,45 @@ from collections.abc import Iterator
 
 from neverwho.readers.documents import limits
 from neverwho.readers.documents.blocks import BOLD_LEVEL, Block, Clause, Kind, one_line
-from neverwho.readers.documents.markers import ANNEX, ARTICLE, SUPPLEMENT, find_marker, is_title
+from neverwho.readers.documents.citations import without_citations
+from neverwho.readers.documents.lettered import with_lettered_parts
+from neverwho.readers.documents.markers import ANNEX, ARTICLE, SUPPLEMENT, Marker, find_marker, is_title
 from neverwho.readers.documents.parts import without_list_numbers
 
 _VERSION_COLUMN = re.compile(r"(?i)\b(?:version|ver|rev|revision|release)\b|버전|개정|판수")
 _DATE = re.compile(r"(?:19|20)\d\d ?[-./년] ?\d\d?|\d\d?[./]\d\d?[./](?:19|20)\d\d")
 _CONTROL = re.compile(r"[A-Z]{2}(?:\.[A-Z]{2})?-\d{1,2}\b|A\.\d+\.\d")
 _FIRST_CHAPTER = re.compile(r"제 ?1 ?[편장]")
+_OMITTED = re.compile(r"제 ?(\d{1,3}) ?조(?:까지)?[는은]? ?생략")
+_SMALL_WORD = re.compile(r" [a-z]{4}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def find_clauses(blocks: list[Block]) -> list[Clause]:
     """The clauses in the order of the document. A code may come more than once."""
     candidates = [clause for clause in _candidates(blocks) if len(clause.code) <= limits.CODE_LENGTH]
-    candidates = list(_without_annexed(candidates, blocks))
+    candidates = list(_without_annexed(without_citations(candidates, blocks), blocks))
     by_series: dict[tuple[str, str], list[Clause]] = defaultdict(list)
     for clause in without_list_numbers(list(_without_breadcrumbs(candidates)), blocks):
         by_series[clause.series].append(clause)
     found = [clause for series in by_series.values() for clause in _fitting(series, blocks)]
     found += _strays(candidates, found, blocks)
-    return sorted(found, key=lambda clause: clause.index)
+    _clear_false_titles(found, blocks)
+    return with_lettered_parts(sorted(found, key=lambda clause: clause.index), blocks)
+
+
+def _clear_false_titles(found: list[Clause], blocks: list[Block]) -> None:
+    """Where most clauses of a level have no title, one that reads as prose only starts a sentence."""
+    levels: dict[tuple[str, int], list[Clause]] = defaultdict(list)
+    for clause in found:
+        if len(clause.marker.numbers) > 1 and blocks[clause.index].kind is Kind.PARAGRAPH:
+            levels[clause.marker.series, len(clause.marker.numbers)].append(clause)
+    for level in levels.values():
+        if 2 * sum(bool(clause.title) for clause in level) < len(level):
+            for clause in level:
+                goes_on = "\n" in clause.marker.rest or ". " in clause.title
+                if goes_on and clause.title != clause.marker.title and _SMALL_WORD.search(clause.title):
+                    clause.title = ""
 
 
 def _strays(candidates: list[Clause], found: list[Clause], blocks: list[Block]) -> list[Clause]:
@@ -57,7 +76,8 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
     in_law = False  # so that a 부칙 left over from a table of contents opens nothing
     for index, block in enumerate(blocks):
         if in_law and block.kind is Kind.HEADING and SUPPLEMENT.match(block.text):
-            supplements += 1
+            # A heading over all of them is not one more.
+            supplements += not (supplements and SUPPLEMENT.fullmatch(blocks[index - 1].text))
             name = "Addenda" if block.text.startswith("ADD") else "부칙"
             scope, last_article = f"{name}{supplements if supplements > 1 else ''} ", 0
         elif block.kind is Kind.HEADING and _FIRST_CHAPTER.match(block.text):
@@ -79,17 +99,20 @@ def _candidates(blocks: list[Block]) -> Iterator[Clause]:
             elif clause.marker.series == "Art":
                 in_law, clause.scope = True, scope
             yield clause
+        if scope:
+            last_article = max([last_article, *map(int, _OMITTED.findall(block.text))])
         in_law = in_law or (block.kind is not Kind.VERBATIM and (bool(last_article) or "다." in block.text))
 
 
 def _from_text(index: int, blocks: list[Block]) -> Clause | None:
     block = blocks[index]
-    is_bullet = block.kind is Kind.ITEM and block.text.startswith("- ")
-    if not (marker := find_marker(block.text[2:] if is_bullet else block.text)):
+    if not (marker := find_marker(block.text[2:] if block.is_bullet else block.text)):
         return None
-    if is_bullet and (marker.series or len(marker.numbers) == 1 or not marker.rest.endswith(".")):
-        return None  # bullets list related clauses more often than they state them
     following = blocks[index + 1] if index + 1 < len(blocks) else None
+    if block.is_bullet and not _is_stated(marker, following):
+        return None
+    if block.wrapped and block.text == f"{marker.code}.":
+        return None  # the last word of a sentence
     line = one_line(marker.rest if block.kind is Kind.HEADING else marker.rest.partition("\n")[0])
     if block.kind is Kind.HEADING:
         # "10 tips" and "S3 buckets" are headings too.
@@ -98,7 +121,7 @@ def _from_text(index: int, blocks: list[Block]) -> Clause | None:
         certain &= not (marker.cited and block.level == BOLD_LEVEL)
         # Contracts set whole paragraphs in heading styles.
         title = marker.title if len(line) > 150 or (marker.title and not line[:1].isalpha()) else line
-    elif marker.cited:
+    elif marker.cited and (block.wrapped or marker.series or not line[:1].islower()):
         return None
     else:
         certain = marker.certain and not block.wrapped
@@ -114,6 +137,14 @@ def _from_text(index: int, blocks: list[Block]) -> Clause | None:
     if block.kind is not Kind.HEADING and not marker.series and _DATE.match(marker.rest):
         return None  # a line of the revision history
     return Clause(index, marker, title, certain)
+
+
+def _is_stated(marker: Marker, following: Block | None) -> bool:
+    """Bullets list related clauses more often than they state them."""
+    if marker.series != ARTICLE:
+        return not marker.series and len(marker.numbers) > 1 and marker.rest.endswith(".")
+    has_text_below = following is not None and not find_marker(following.text.removeprefix("- "))
+    return has_text_below or marker.rest.endswith(".") or (marker.certain and not marker.rest)
 
 
 def _from_row(index: int, row: Block) -> Clause | None:
@@ -203,8 +234,8 @@ def _fitting(series: list[Clause], blocks: list[Block]) -> Iterator[Clause]:
             or (clause.marker.series == "§" and siblings[parent] > 1 and not blocks[clause.index].wrapped)
             or (clause.scope and clause.title and numbers == (1,))
             or numbers in parents
-            or parent in present
-            or (parent and numbers[-1] == 1 and len(counted) > 1)
+            or (parent in present and numbers[-1])
+            or (parent and numbers[-1] == 1 and len(counted) > (not clause.title))
         ):
             yield clause
 

@@ -23,8 +23,12 @@ def has_leader(line: str) -> bool:
 def without_contents(blocks: list[Block]) -> list[Block]:
     last_seen = {key: index for index, block in enumerate(blocks) for key in _names(block) if key}
 
+    leaderless = _leaderless(blocks)
+
     def announces(index: int) -> bool:
         block = blocks[index]
+        if index in leaderless:
+            return True
         if len(block.text) > _ENTRY_LENGTH or block.kind is Kind.VERBATIM:
             return False
         neighbours = blocks[max(index - 1, 0) : index + 2 : 2]
@@ -48,6 +52,31 @@ def without_contents(blocks: list[Block]) -> list[Block]:
     return kept
 
 
+def _leaderless(blocks: list[Block]) -> set[int]:
+    """Chapters are often listed without dots. They adjoin entries that have them, in the order of pages."""
+    found = set()
+    for direction in (1, -1):
+        last = None
+        for index in range(len(blocks))[::direction]:
+            text = blocks[index].text
+            page = _PAGE_NUMBER.search(text[-5:])
+            if not page or len(text) > _ENTRY_LENGTH:
+                last = None
+            elif has_leader(text):
+                last = int(page[1])
+            elif last is not None and direction * (int(page[1]) - last) >= 0 and _is_entry(text):
+                last = int(page[1])
+                found.add(index)
+            else:
+                last = None
+    return found
+
+
+def _is_entry(text: str) -> bool:
+    marker = find_marker(_PAGE_NUMBER.sub("", text))
+    return bool(marker and marker.rest)
+
+
 def _counts_pages(run: list[Block]) -> bool:
     """A price list has leaders too, but nothing in it is numbered and its figures do not only rise."""
     pages = [int(match[0]) for block in run if (match := re.search(r"\d+$", block.text[-4:]))]
@@ -65,6 +94,8 @@ def _lists_clauses(run: list[Block]) -> bool:
 def _names(block: Block) -> list[str]:
     """How a table of contents might list a block."""
     names = [block.text, block.text.partition("\n")[0], block.text.partition("<")[0]]
+    if block.text.startswith(("Chapter ", "CHAPTER ")):
+        names.append(block.text.partition(" ")[2])
     # An article's heading shares its paragraph with the article's text.
     if (marker := find_marker(block.text)) and marker.title:
         names.append(f"{marker.code} {marker.title}")

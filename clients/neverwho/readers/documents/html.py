@@ -25,6 +25,7 @@ _INLINE_TAGS = (
 _BLOCKS = {*_BLOCK_TAGS.split(), *_HEADINGS}
 TAGS = {*_INLINE_TAGS.split(), *_BLOCKS, *_SKIPPED}
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
+_PRE_STYLE = re.compile(r"white-?space(?:: ?|-)pre")
 _ALIGNED_COLUMNS = 20
 _NESTING = re.compile(r"<(/?)(?:div|ul|ol|dl|section|blockquote|center)\b", re.I)
 _WHITESPACE = re.compile(r"\s+")
@@ -80,6 +81,10 @@ class _Walker:
             return False  # a heading's link to itself
         if tag in _BLOCKS and not self._level:
             self._flush()
+        if _keeps_lines(node):
+            self._flush()
+            self._blocks += text_blocks(node.text())
+            return False
         match tag:
             case "br":
                 self._parts.append("\n")
@@ -156,6 +161,14 @@ def _rows(node: LexborNode) -> Iterator[list[list[Block]]]:
                         spans[len(cells)] = number + _number(cell, "rowspan", 1) - 1
                     cells.append(_Walker().blocks(cell))
             yield cells
+
+
+def _keeps_lines(node: LexborNode) -> bool:
+    """Whether an element other than `pre` shows plain text with its line breaks."""
+    if node.tag not in ("div", "p", "textarea") or not node.child or node.child.next or node.child.child:
+        return False
+    looks = f"{node.attributes.get('style')} {node.attributes.get('class')}"
+    return (node.tag == "textarea" or bool(_PRE_STYLE.search(looks))) and "\n" in node.text().strip()
 
 
 def _is_bold(node: LexborNode) -> bool:

@@ -10,6 +10,11 @@ _HEAD = 400  # a number and its title lie within this many characters
 _NUMBER = r"\d{1,9}(?:\.\d{1,9})*"
 _END = r"(?:[.):]?(?=\s|$)|:20\d\d(?= [-–—] )|\.?(?=[가-힣]{2})|\.(?=[A-Z][a-z])|(?=[—–]))"
 _ORNAMENT = re.compile(r"[^\w§(\[<「『“\"'‘$€£₩+~*•·※#-]{0,6}")
+# A catalogue may give each entry a form of its own, whose first field is the number.
+_LABEL = re.compile(
+    r"(?:(?:통제|인증|점검|세부)? ?항 ?목(?: ?번호| ?코드)?|(?:Control |Requirement )?ID"
+    r"|(?:Control|Requirement)(?: No\.| Number|(?= ?[:|]))) ?[:|]?\s(?=\d+\.\d|[A-Z][A-Z._-]{0,12}\d)"
+)
 _ARTICLE = re.compile(r"[제第] ?(\d{1,5}) ?[조條](?: ?의 ?(\d{1,3})(?![\d,]))?")
 _CHAPTER_ARTICLE = re.compile(r"제 ?(\d{1,3})-(\d{1,3}) ?조(?: ?의 ?(\d{1,3})(?![\d,]))?")
 _WORDED = re.compile(
@@ -50,7 +55,8 @@ DIVISION = re.compile(
     r"|(?:ANNEX|Annex|APPENDIX|Appendix|SCHEDULE|EXHIBIT|Exhibit|부록) (?:[\dIVX]+|[A-Z])\b(?![.-]\d)"
 )
 SUPPLEMENT = re.compile(
-    r"[<\[(【]?(?:부\s{0,9}칙|附\s?則)[>\])】]?\s?(?:$|[<(\[〈（]|제? ?\d)|ADDEND(?:A|UM)\s?(?:$|[<(])"
+    r"(?:[■□◆◇◈●○▶] ?|펼침 )?[<\[(【]?(?:부\s{0,9}칙|附\s?則)[>\])】]?\s?"
+    r"(?:$|[<(\[〈（:]|제? ?\d+(?!\d| ?[조항])|제 ?1 ?조 [이본] )|ADDEND(?:A|UM)\s?(?:$|[<(])"
 )
 ANNEX = re.compile(r"(?:■.{0,60})?[<\[(【] ?별 ?[표지첨][^\]>)】]{0,20}[\]>)】](?! ?[에의을를과와])")
 BULLET = re.compile(
@@ -73,7 +79,7 @@ class Marker:
 def find_marker(text: str) -> Marker | None:
     if text.startswith(("[", "【")):
         text = _BRACKETED.sub(r"\1", text[:_HEAD])
-    ornament = _ORNAMENT.match(text)
+    ornament = _LABEL.match(text) or _ORNAMENT.match(text)
     head = text[ornament.end() if ornament else 0 :][:_HEAD]
     if match := _ARTICLE.match(head) or _CHAPTER_ARTICLE.match(head):
         return _article(match, head[match.end() :])
@@ -96,6 +102,19 @@ def find_marker(text: str) -> Marker | None:
         value = _roman(match[1]) if match[1].isascii() else ord(match[1]) - ord("Ⅰ") + 1
         return _marker(match[1], "I", (value,), head[match.end() :])
     return None
+
+
+def is_labelled(text: str) -> bool:
+    """Whether a text names its number as a field does: "Control ID: AC-2"."""
+    return bool(_LABEL.match(text))
+
+
+def counts_on(before: tuple[int, ...], numbers: tuple[int, ...]) -> bool:
+    """Whether a number is the very next after another, at any level: 2.1.1, 2.2 or 3 after 2.1."""
+    depth = len(numbers) - 1
+    return numbers == (*before, 1) or (
+        depth < len(before) and numbers == (*before[:depth], before[depth] + 1)
+    )
 
 
 def ends_sentence(text: str) -> bool:

@@ -11,12 +11,15 @@ from neverwho.readers.documents.markers import (
     ends_sentence,
     find_marker,
     is_division,
+    is_labelled,
     is_title,
 )
+from neverwho.readers.documents.run_on import parted
 
 
 def outline(blocks: Iterable[Block]) -> list[Block]:
-    return without_contents([_promote(part) for block in blocks for part in _split(block)])
+    parts = parted([part for block in blocks for part in _split(block)])
+    return without_contents([_promote(part) for part in parts])
 
 
 def opens_block(line: str) -> bool:
@@ -45,6 +48,8 @@ def _split(block: Block) -> Iterator[Block]:
 
 
 def _promote(block: Block) -> Block:
+    if block.kind is Kind.ROW and len(block.cells) <= 3 and is_labelled(block.text):
+        return replace(block, kind=Kind.PARAGRAPH)  # it heads the rows below, and is not one of them
     if block.kind not in (Kind.PARAGRAPH, Kind.ITEM):
         return block
     is_cited = block.wrapped and (ANNEX.match(block.text) or block.text.endswith("."))

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from neverwho.readers.documents.blocks import DIVISION_LEVEL, Block, Clause, Kind
-from neverwho.readers.documents.markers import ARTICLE, DECIMAL, is_title
+from neverwho.readers.documents.markers import ARTICLE, DECIMAL, counts_on, is_title
 
 _NESTED_LISTS = 5  # how far back a number may find the one that it follows
 _PART_LENGTH = 600  # characters; on average, a list's items are shorter
@@ -14,7 +14,7 @@ _PART_LENGTH = 600  # characters; on average, a list's items are shorter
 def without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> list[Clause]:
     kept = {clause.index: clause for clause in _evident(candidates, blocks)}
     heads = {clause.code for clause in kept.values() if _is_lone(clause)}
-    has_others = not all(map(_is_lone, candidates))
+    has_others = _has_others(candidates)
     length = sum(len(block.text) for block in blocks)
     for chain in _chains([clause for clause in candidates if _is_lone(clause)], blocks):
         # Parts with no subclauses count on from those that have some, and look like them.
@@ -25,6 +25,14 @@ def without_list_numbers(candidates: list[Clause], blocks: list[Block]) -> list[
             parts = chain if not has_others and _is_the_body(chain, blocks, length) else []
         kept.update((clause.index, clause) for clause in parts if clause.code not in heads)
     return [clause for clause in candidates if clause.index in kept]
+
+
+def _has_others(candidates: list[Clause]) -> bool:
+    """Whether there are more than lone numbers. One stray, such as a version, does not count."""
+    others = [clause for clause in candidates if not _is_lone(clause)]
+    if len(others) > 1:
+        return True
+    return any(clause.certain or clause.marker.numbers[1:] == (1,) for clause in others)
 
 
 def _chains(lone: list[Clause], blocks: list[Block]) -> list[list[Clause]]:
@@ -70,6 +78,11 @@ def _is_the_body(chain: list[Clause], blocks: list[Block], length: int) -> bool:
         return False
     spanned = blocks[chain[0].index : chain[-1].index + 1]
     size = sum(len(block.text) for block in spanned)
+    if 3 * size < length:
+        return False
+    # The last part is taken to be as long as the others, if that much text is left.
+    rest = takewhile(lambda block: block.kind is not Kind.HEADING, blocks[chain[-1].index + 1 :])
+    size += min(sum(len(block.text) for block in rest), size // (len(chain) - 1))
     if 2 * size < length or any(map(_is_heading, spanned)):
         return False
     if 5 * size < 4 * length and sum(map(_is_heading, blocks)) > 1:
@@ -117,9 +130,36 @@ def _plain_heads(candidates: list[Clause], blocks: list[Block]) -> set[int]:
         has_body = body or (index + 1 < len(blocks) and index + 1 not in lone)
         if has_body and is_title(title) and title.startswith(f"{clause.code}.") and not blocks[index].wrapped:
             heads[clause.code].append(index)
+    alike = {index for same in heads.values() for index in same}
+    numbers = {clause.marker.numbers for clause in candidates}
+    # A few items of a list may look the part by chance.
+    listed = {
+        clause.index
+        for chain in _chains(list(lone.values()), blocks)
+        if 2 * sum(clause.index in alike for clause in chain) < len(chain)
+        for clause in chain
+        if (*clause.marker.numbers, 1) not in numbers
+    }
     # The last item of a list has text under it too.
     for clause, following in pairwise(candidates):
         if clause.index in lone and clause.title and following.marker.numbers == (*clause.marker.numbers, 1):
             heads.pop(clause.code, None)
     rivals = ([i for i in same if len(same) == 1 or i - 1 not in lone] for same in heads.values())
-    return {same[0] for same in rivals if len(same) == 1}
+    return {same[0] for same in rivals if len(same) == 1} - listed - _passed(candidates)
+
+
+def _passed(candidates: list[Clause]) -> set[int]:
+    """Lone numbers that the subclauses have left behind, as a "2." under 7.3 is."""
+    passed = set()
+    last: tuple[int, ...] = (-1,)
+    reached = -1
+    for clause in candidates:
+        numbers = clause.marker.numbers
+        if clause.marker.series != DECIMAL:
+            continue
+        if len(numbers) > 1:
+            reached = numbers[0] if counts_on(last, numbers) else reached
+            last = numbers
+        elif numbers[0] <= reached:
+            passed.add(clause.index)
+    return passed

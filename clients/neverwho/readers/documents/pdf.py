@@ -1,7 +1,6 @@
-"""A PDF's text layer. Headings are told by their size, and running headers by coming back on each page."""
+"""A PDF's text layer. Headings are told by their size."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -9,15 +8,11 @@ from pathlib import Path
 from neverwho.readers.documents.blocks import Content, Unreadable
 from neverwho.readers.documents.lines import Line, paragraphs
 from neverwho.readers.documents.markers import ends_sentence, find_marker
-from neverwho.readers.documents.pdf_pages import Printed, read_pages
+from neverwho.readers.documents.pdf_pages import Printed, distance, read_pages
+from neverwho.readers.documents.pdf_running import running_lines
 
-_DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(
-    r"(?i)\W*(?:page|seite|p\.)? ?(?:\d+|[ivx]+)(?: ?(?:/|of|von) ?\d+)? ?(?:쪽|페이지)?\W*"
-)
-_MARGIN = 0.15  # of the page's height
-_EDGE = 0.06  # so far out that no body text stands there
 _CELL = 5  # times the type's size: further in than an indent
+_TITLE_LINES = 4
 _HEADING_SIZE = 1.12  # times that of the body
 _BOLD_HEADING_SIZE = 1.04
 _PARAGRAPH_GAP = 1.2  # times the usual distance between lines
@@ -29,7 +24,7 @@ def read(path: Path, encoding: str | None) -> Content:
     printed = [line for page in pages for line in page.lines]
     body_size = _usual_size(printed)
     pitch = _usual_pitch(printed, body_size)
-    running = _running([page.lines for page in pages], pitch)
+    running = running_lines([page.lines for page in pages], body_size, pitch)
     bodies = [[line for line in page.lines if id(line) not in running] for page in pages]
     # A scanner may stamp a line of text on each page.
     scanned = [
@@ -42,10 +37,6 @@ def read(path: Path, encoding: str | None) -> Content:
     return Content(list(paragraphs(list(_lines(bodies, body_size, pitch)))), scanned_pages=scanned)
 
 
-def _distance(above: Printed, below: Printed) -> float:
-    return (below.baseline - above.baseline) * below.page_height
-
-
 def _usual_size(printed: list[Printed]) -> float:
     sizes: Counter[float] = Counter()
     for line in printed:
@@ -55,63 +46,11 @@ def _usual_size(printed: list[Printed]) -> float:
 
 def _usual_pitch(printed: list[Printed], size: float) -> float:
     distances = sorted(
-        distance
+        step
         for above, below in pairwise(printed)
-        if above.size == below.size == size and size < (distance := _distance(above, below)) < 3 * size
+        if above.size == below.size == size and size < (step := distance(above, below)) < 3 * size
     )
     return distances[len(distances) // 4] if distances else 1.4 * size
-
-
-def _running(pages: list[list[Printed]], pitch: float) -> set[int]:
-    """The ids of lines that stand apart in a margin and come back there, the same but for a page number."""
-    places: dict[tuple[str, bool], list[Printed]] = defaultdict(list)
-    for lines in pages:
-        for line in _in_margins(lines, pitch):
-            counts_pages = not find_marker(line.text) or _PAGE_NUMBER.fullmatch(line.text)
-            places[_DIGITS.sub("0", line.text) if counts_pages else line.text, line.baseline < 0.5].append(
-                line
-            )
-    running = set()
-    usual: dict[str, Printed] = {}
-    for lines in places.values():
-        # Two pages on, as left and right pages may differ.
-        pairs = [
-            (line, other)
-            for index, line in enumerate(lines)
-            for other in lines[index + 1 : index + 3]
-            if 0 < other.page - line.page <= 2
-            and abs(_distance(line, other)) < 2
-            and _turns_page(line, other)
-        ]
-        if len(pairs) >= 2 or (pairs and len(pages) <= 3):
-            running |= {id(line) for pair in pairs for line in pair}
-        if 2 * len(pairs) > len(pages) > 3:
-            usual[_DIGITS.sub("0", pairs[0][0].text)] = pairs[0][0]
-    # On a crowded page, the body comes close to them.
-    for line in (line for lines in pages for line in lines):
-        model = usual.get(_DIGITS.sub("0", line.text))
-        if model and abs(_distance(model, line)) < 2 and _turns_page(model, line):
-            running.add(id(line))
-    return running
-
-
-def _in_margins(lines: list[Printed], pitch: float) -> Iterator[Printed]:
-    downward = sorted(lines, key=lambda line: line.baseline)
-    for inward in (downward[:7], downward[:-8:-1]):
-        count = 0
-        for index, line in enumerate(inward[:6]):
-            depth = min(line.baseline, 1 - line.baseline)
-            if depth > _MARGIN:
-                break
-            gap = abs(_distance(line, inward[index + 1])) if index + 1 < len(inward) else 0
-            if gap > 1.6 * pitch or depth < _EDGE or _PAGE_NUMBER.fullmatch(line.text):
-                count = index + 1
-        yield from inward[:count]
-
-
-def _turns_page(line: Printed, other: Printed) -> bool:
-    numbers = zip(_DIGITS.findall(line.text), _DIGITS.findall(other.text), strict=True)
-    return all(a == b or int(b[-9:]) - int(a[-9:]) == other.page - line.page for a, b in numbers)
 
 
 def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterator[Line]:
@@ -121,6 +60,7 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
     prose_sizes = _prose_sizes([line for lines in pages for line in lines])
     for lines in pages:
         runs_on = in_cell = False
+        titles = _wrapped_titles(lines)
         for above, line, below in zip([None, *lines], lines, [*lines[1:], None], strict=False):
             is_large = line.size >= (_BOLD_HEADING_SIZE if line.bold else _HEADING_SIZE) * body_size
             gap = (_INTERRUPTING_GAP if runs_on else _PARAGRAPH_GAP) * pitch * max(1, line.size / body_size)
@@ -133,13 +73,13 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
             runs_on = full and not ends_sentence(line.text)
             in_cell = (
                 above is not None
-                and 0 < _distance(above, line) <= gap
+                and 0 < distance(above, line) <= gap
                 and (line.left - above.left > _CELL * line.size or (in_cell and line.left > above.left - 1))
             )
             yield Line(
                 line.text,
-                full=full,
-                spaced=above is not None and _distance(above, line) > gap,
+                full=full or id(line) in titles,
+                spaced=above is not None and distance(above, line) > gap,
                 level=levels[round(line.size)] if is_large and line.size not in prose_sizes else 0,
                 bold=line.bold,
                 page=line.page,
@@ -147,6 +87,24 @@ def _lines(pages: list[list[Printed]], body_size: float, pitch: float) -> Iterat
                 ends_word=line.ends_word,
                 in_cell=in_cell,
             )
+
+
+def _wrapped_titles(lines: list[Printed]) -> set[int]:
+    """The ids of lines on which a numbered title wraps in its cell, with the next cell to its right."""
+    found: set[int] = set()
+    for start, first in enumerate(lines):
+        if not first.text[0].isdigit():
+            continue
+        right = first.right
+        for end, (above, line) in enumerate(pairwise(lines[start : start + _TITLE_LINES + 1]), start):
+            if line.left > right and distance(above, line) < line.size / 2:
+                if (marker := find_marker(first.text)) and marker.rest:
+                    found.update(map(id, lines[start:end]))
+                break
+            if not 0 < distance(above, line) < 2 * line.size or line.left < first.left + line.size:
+                break
+            right = max(right, line.right)
+    return found
 
 
 def _margins(printed: list[Printed]) -> tuple[float, float, float]:

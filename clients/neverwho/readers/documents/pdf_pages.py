@@ -15,9 +15,13 @@ import pypdfium2.raw as pdfium
 
 from neverwho.readers.documents import limits
 from neverwho.readers.documents.blocks import Unreadable, check_length, tidy
+from neverwho.readers.documents.markers import is_labelled
 
 # PDFium marks a hyphen at the end of a line with U+0002, and puts no line break after it.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
+_CRITERION = re.compile(r"(.{1,30}? )??\d{1,2}\.\d{1,2}\.\d{1,2}\.? [A-Z가-힣]")
+_CELL_START = re.compile(r" (?=[A-Z가-힣].{10})")
+_CELL_GAP = 0.8  # times the type's size: wider than a space
 _FINAL_HYPHEN = re.compile(r"[\x02\xad]$")
 _SPACE_IN_HANGUL = re.compile(r"(?<=[가-힣]) (?=[가-힣])")
 _SPACE_BESIDE_HANGUL = re.compile(r"(?<=[가-힣]) (?=[^\s가-힣])|(?<=[^\s가-힣]) (?=[가-힣])")
@@ -42,6 +46,10 @@ class Printed:
 class Page:
     lines: list[Printed]
     is_picture: bool  # one image covers most of it
+
+
+def distance(above: Printed, below: Printed) -> float:
+    return (below.baseline - above.baseline) * below.page_height
 
 
 def read_pages(path: Path) -> list[Page]:
@@ -74,7 +82,7 @@ def _lines(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) ->
     _, bottom, _, top = page.get_bbox()
     height = max(top - bottom, 1)
     x, y = ctypes.c_double(), ctypes.c_double()
-    for match in _LINE.finditer(characters):
+    for match in _pieces(text, characters):
         first, written = match.start(), match[0].rstrip()
         paired = written.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if not (line := tidy(_FINAL_HYPHEN.sub("-", paired))):
@@ -93,6 +101,21 @@ def _lines(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, number: int) ->
             bold=all(_is_bold(text, index) for index in samples),
             ends_word=match[0].endswith(" ") and not pdfium.FPDFText_IsGenerated(text.raw, match.end() - 1),
         )
+
+
+def _pieces(text: pypdfium2.PdfTextPage, characters: str) -> Iterator[re.Match[str]]:
+    """The lines. PDFium joins cells that are level, so a criterion's number and title are cut free."""
+    for line in _LINE.finditer(characters):
+        if not (row := _CRITERION.match(line[0])) or is_labelled(line[0]):
+            yield line
+            continue
+        spaces = [row.end(1) - 1] if row[1] else []
+        spaces += (space.start() for space in _CELL_START.finditer(line[0], row.end(), row.end() + 50))
+        start = line.start()
+        for cut in [line.start() + at for at in spaces if _gap(text, line.start() + at) > _CELL_GAP]:
+            yield from _LINE.finditer(characters, start, cut)
+            start = cut
+        yield from _LINE.finditer(characters, start, line.end())
 
 
 def _characters(text: pypdfium2.PdfTextPage) -> str:

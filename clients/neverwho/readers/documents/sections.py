@@ -92,7 +92,8 @@ def _closes(owner: _Owner, block: Block, clause: Clause | None) -> bool:
     if opener.kind is Kind.HEADING or not owner.clause:
         return False
     if clause:
-        return block.kind is not Kind.ROW
+        is_subclause = not clause.marker.series and clause.marker.numbers[:-1] == owner.clause.marker.numbers
+        return block.kind is not Kind.ROW and not is_subclause
     if block.wrapped or BULLET.match(block.text):
         return False
     # In a PDF, the text after a table of requirements starts further left than their numbers.

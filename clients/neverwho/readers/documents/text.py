@@ -9,9 +9,11 @@ from pathlib import Path
 from neverwho.readers.documents.blocks import Block, Content, Unreadable, check_length, tidy
 from neverwho.readers.documents.lines import Line, paragraphs
 from neverwho.readers.documents.markers import find_marker, is_title
+from neverwho.readers.documents.text_pages import unboxed, without_running_lines
 from neverwho.readers.text import decode
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_HASHED = re.compile(r"(#{1,6}) (.{1,150})")  # Markdown under another name
 _COLUMN_GAP = re.compile(r"[ |]{2,}")
 _WRAP_COLUMNS = range(50, 161)
 
@@ -32,7 +34,8 @@ def load_text(path: Path, encoding: str | None) -> str:
 
 
 def text_blocks(text: str) -> list[Block]:
-    raw = text.splitlines()
+    raw = list(unboxed(without_running_lines(text)))
+    has_hashes = sum(row.startswith("## ") for row in raw) > 1
     rows = [(tidy(row), _width(row.rstrip())) for row in raw]
     widths = sorted(width for row, width in rows if row)
     margin = widths[len(widths) * 9 // 10] if widths else 0
@@ -43,6 +46,8 @@ def text_blocks(text: str) -> list[Block]:
             if not spaced and lines[-1].spaced and not _is_prose(lines[-1].text):
                 lines[-1].level = 1 if row[0] == "=" else 2
             spaced = True
+        elif has_hashes and spaced and (hashed := _HASHED.fullmatch(row)):
+            lines.append(Line(hashed[2], spaced=True, level=len(hashed[1])))
         elif row:
             full = margin in _WRAP_COLUMNS and width >= 0.8 * margin
             lines.append(Line(row, full=full, spaced=spaced, in_cell=in_cell))
