@@ -116,7 +116,6 @@ async def test_a_small_word_is_a_name_only_where_a_name_stands(text, name):
         "How many days did I go to Starbucks in May?",
         "What's my biggest purchase each month?",
         "Which merchant has the highest average payment?",
-        "What was the cheapest item in my last order?",
         "Which orders contain both a lamp and a mouse?",
         "Which hosts had no failed logins yesterday?",
         "Which IP tried the most different usernames?",

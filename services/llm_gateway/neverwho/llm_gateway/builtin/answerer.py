@@ -14,13 +14,14 @@ from neverwho.llm_gateway.builtin.events import answer_events, types_of, without
 from neverwho.llm_gateway.builtin.implied import with_implied_periods
 from neverwho.llm_gateway.builtin.leaders import with_leader
 from neverwho.llm_gateway.builtin.money import answer_money
+from neverwho.llm_gateway.builtin.one_order import by_number, latest_with_rules
 from neverwho.llm_gateway.builtin.planning import Plan
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
+from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.wording import quoted, say
-from neverwho.v1.orders_pb2 import GetMyProfileResponse, GetOrderResponse
+from neverwho.v1.orders_pb2 import GetMyProfileResponse
 
-_MOST_ORDERS = 5
 # The rows that such words find must not pass for the deed.
 _A_COMMAND = re.compile(
     r"^(?:please |(?:can|could) you )?(?:(?:send|transfer|wire|pay) (?:(?!me )\w+ )?\$?\d|pay my|re-?order"
@@ -40,7 +41,8 @@ class BuiltinAnswerer:
         if any(part.about_another for part in plans):
             return Answer(say(question.language, "only_own"))
         if len(plans) == 1 and (quoted_text := await _with_product_quoted(plans[0], calls)):
-            plans = plans_of(replace(question, text=quoted_text))
+            whole = tidy(question.text).replace(plans[0].reading.text, quoted_text)
+            plans = plans_of(replace(question, text=whole if quoted_text in whole else quoted_text))
         for part in plans:
             for topic in part.topics:
                 try:
@@ -83,12 +85,14 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         case "help":
             return Answer(say(language, "help"))
         case "order":
-            return await _orders_by_number(reading, question, calls)
+            return await by_number(reading, language, calls)
         case "profile":
             return await _profile(reading, question, calls, alone=len(part.topics) == 1)
         case "documents" if "events" in part.topics:
             return await rules_for(types_of(reading)[0], reading, language, calls)
         case "documents":
+            if of_an_order := await latest_with_rules(reading, language, calls):
+                return of_an_order
             found = await answer_documents(reading, language, calls)
             if found.matched_count or len(reading.names) != 1 or reading.has("policy", "general", "outline"):
                 return found
@@ -134,25 +138,6 @@ async def _from_records(part: Plan, topic: Topic, question: Question, calls: Cal
         note = say(question.language, "whole_day", day=str(reading.periods[0].first))
         return replace(answer, text=f"{answer.text}\n{note}")
     return answer
-
-
-async def _orders_by_number(reading: Reading, question: Question, calls: Calls) -> Answer:
-    numbers = reading.all("order_id")
-    results = await calls.make_all(("get_order", {"order_id": n[:128]}) for n in numbers[:_MOST_ORDERS])
-    replies = [result.reply for result in results if isinstance(result.reply, GetOrderResponse)]
-    text = "\n\n".join("\n".join(rows.one_order(reply, question.language)) for reply in replies)
-    answer = qualified(
-        Answer(text, sum(reply.found for reply in replies)), numbers[_MOST_ORDERS:], question.language
-    )
-    if not (answer.matched_count and reading.has("policy")):
-        return answer
-    # "Can I still return order 1001?" needs the rules too.
-    query = reading.text
-    for number in numbers:
-        query = query.replace(number, "")
-    rules = await search(query, question.language, calls)
-    note = [Answer(say(question.language, "read_only"))] if reading.has("action") else []
-    return joined([answer, *note, *([rules] if rules.citations else [])])
 
 
 async def _profile(reading: Reading, question: Question, calls: Calls, *, alone: bool) -> Answer:

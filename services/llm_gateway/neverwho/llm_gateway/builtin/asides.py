@@ -8,17 +8,19 @@ from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
 from neverwho.llm_gateway.builtin.naming import Name, role_of
 from neverwho.llm_gateway.builtin.tokens import MONEY, Token
 
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"[.!?:] |[는은인한]데요?,? |니까,? |[려라]고,? |때문에,? |지만,? |(?:[해어아]서|니다|[네세어]요),? "
     r"| (?:needs|wants|asked|is asking)(?: to know| to see| for)? "
     r"|[었았였했왔갔렸졌](?:[네어다음]|거든|잖아)요?,? "
     r"|, (?=(?:so|but|could|can|would|how|what|please|show|any|did) )| and (?=(?:i )?(?:need|want) to )"
+    r"| so (?=[Ii] (?:need|want|would)|I'd |how |what |can |could )"
 )
 _REMARK_END = re.compile(r"[.!,] |[는인]데,? |지만,? ")
 _IS_A_CLAUSE = re.compile(r"\b(?:i|we|is|was)\b|[데만요다]\W*$", re.IGNORECASE)
-_ASKS = {"measure", "listing", "sort", "rank", "where", "when", "which", "compare", "each"}
-_PRONOUNS = {"it", "them", "those", "there", "거기", "거기서", "그거"}
+_ASKS = {"measure", "listing", "sort", "rank", "where", "when", "which", "compare", "each", "since_then"}
+POINTS_BACK = re.compile(r"\b(?:it|them|those|(?<![Ii]s )(?<!as )(?<!re )there)\b|거기|그거")
 _AFTER_A_SUBJECT = re.compile(r"\b(?:i|i'm|i've|we|we're|we've) (?:last |ever |just |been )?$", re.IGNORECASE)
+_SEEMS = ("looks ", "seems ", "is acting ")
 _BEFORE_A_THING = re.compile(r" (?:[거게적것건돈]|금액)(?![가-힣]{2})")
 _OPENS_WITH_WORDS = re.compile(r"[A-Z][a-z]+ [a-z]")
 
@@ -71,14 +73,14 @@ def in_a_remark(text: str, tokens: Sequence[Token]) -> set[int]:
 
 def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
     """The sentences that name records, if they ask for a figure or a list; else the whole text."""
-    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    cuts = [0, *(match.end() for match in SENTENCE_END.finditer(text)), len(text)]
     about = [t.start for t in tokens if t.tags.keys() & {*MONEY, "login", "event"}]
     if len(cuts) == 2 or not about or any("policy" in t or "follow" in t for t in tokens):
         return 0, len(text)
     start, end = max(cut for cut in cuts if cut <= about[0]), min(cut for cut in cuts if cut > about[-1])
     asks = any(start <= t.start < end and t.tags.keys() & _ASKS for t in tokens)
     # In "candles, how much did I spend on them?" the other sentence holds the name.
-    asks = asks and not any(t.start >= start and text[t.start : t.end] in _PRONOUNS for t in tokens)
+    asks = asks and not POINTS_BACK.search(text, start)
     return (start, end) if asks else (0, len(text))
 
 
@@ -89,6 +91,8 @@ def _is_spare(text: str, tokens: Sequence[Token], index: int, *, named: bool) ->
     if "policy" in said:
         return False
     if own.isascii():
+        if said & {"address", "login", "event"} and text.endswith(_SEEMS, 0, token.start):
+            return True  # "192.0.2.9 looks nasty"
         two_clauses = sum("me" in each for each in tokens) > 1 and money and "period" in said
         verb = " " not in own and _AFTER_A_SUBJECT.search(text, max(0, token.start - 16), token.start)
         return bool(verb and (named or two_clauses))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from ipaddress import ip_network
 
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _QUOTED = re.compile(r"""(?<![a-z\d])(?:"([^"\0]{1,200})"|'([^'\0]{1,200})'(?![a-z])|「([^」\0]{1,200})」)""")
 _QUOTE_MARK = re.compile("[\"'「]")
 _ADDRESS = re.compile(
-    r"(?<![\w.])(?P<network>(?:\d{1,3}\.){3}\d{1,3}/\d\d?|(?:\d{1,3}\.){1,3}[*x](?:\.[*x]){0,2})|"
+    r"(?<![\w.])(?P<network>(?:\d{1,3}\.){3}\d{1,3}/\d\d?|(?:\d{1,3}\.){1,3}[*x](?:\.[*x]){0,2}"
+    r"|(?:\d{1,3}\.){1,2}\d{1,3}(?= ?대역| subnet| range))(?: ?대역| subnet| range)?|"
     r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?=[\da-f:]{0,39}::|(?:[\da-f]{1,4}:){7})"
     r"[\da-f:]{3,39}",
     re.ASCII,
@@ -108,7 +110,23 @@ def quotations(text: str) -> Iterator[Token]:
 
 def addresses(text: str) -> Iterator[Token]:
     for match in _ADDRESS.finditer(text) if "." in text or ":" in text else ():
-        yield Token(*match.span(), {"unsupported": ""} if match["network"] else {"address": match[0]})
+        if not match["network"]:
+            yield Token(*match.span(), {"address": match[0]})
+        elif network := _network(match["network"]):
+            yield Token(*match.span(), {"address": network, "network": network})
+        else:
+            yield Token(*match.span(), {"unsupported": ""})
+
+
+def _network(text: str) -> str:
+    """192.0.2.0/24 for 192.0.2.x; nothing for what is no network."""
+    if "/" not in text:
+        parts = re.findall(r"\d+", text)
+        text = f"{'.'.join([*parts, '0', '0', '0'][:4])}/{8 * len(parts)}"
+    try:
+        return str(ip_network(text, strict=False))
+    except ValueError:
+        return ""
 
 
 def clauses(text: str) -> Iterator[Token]:

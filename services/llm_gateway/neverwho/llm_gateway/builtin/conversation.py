@@ -7,6 +7,7 @@ from datetime import datetime
 
 from neverwho.llm_gateway.answering import Question
 from neverwho.llm_gateway.builtin.merging import ASKS_ANEW, is_marked, merge, says_no_more
+from neverwho.llm_gateway.builtin.money_checks import item_picked
 from neverwho.llm_gateway.builtin.nesting import pointer_in
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from neverwho.llm_gateway.builtin.planning import (
@@ -18,6 +19,7 @@ from neverwho.llm_gateway.builtin.planning import (
     pointed,
 )
 from neverwho.llm_gateway.builtin.reading import Reading, read
+from neverwho.llm_gateway.builtin.remarks import scene_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.tokens import RECORDS
 
@@ -31,6 +33,7 @@ _NEXT_QUESTION = re.compile(
 _MOST_QUESTIONS = 3
 _WHICH_ONE = re.compile(r"which (?:one|was|is|cost|did)\b", re.IGNORECASE)
 _STANDS_ALONE = ("me", "period", "ever", "whole", "status", "state", "listing", "policy", "general")
+_OF_RULES = ("policy", "general", "documents", "clause", "outline", "which", "measure", "when", "listing")
 _SUBJECTS = ("source", "spend", "type", "transfer", "balance", "profile", "login", "log", "event", "order_id")
 
 
@@ -38,15 +41,22 @@ def plans_of(question: Question) -> list[Plan]:
     """One plan, or one for each of several questions asked at once."""
     earlier = [turn.question for turn in question.history]
     pieces = _NEXT_QUESTION.split(question.text)
-    if 1 < len(pieces) <= _MOST_QUESTIONS and not asks_about_someone_else(question.text):
+    several = 1 < len(pieces) <= _MOST_QUESTIONS and not scene_of(tidy(question.text), question.now)
+    if several and not asks_about_someone_else(question.text):
         plans = [
             _plan(piece, [*earlier, *pieces[:index]], question.now) for index, piece in enumerate(pieces)
         ]
         plans = [part for part in plans if "help" not in part.topics or part.about_another]
         if len(plans) == 2 and [*plans[0].topics, "documents"] == list(plans[1].topics):
             return plans[1:]  # The second asks for the rules on the first, and repeats it.
-        if len(plans) == 2 and not pieces[1].endswith("?") and _only_narrows(pieces[1], question.now):
-            return plans[1:]
+        if len(plans) == 2 and not pieces[-1].endswith("?"):
+            first, remark = plans[0], plans[1].reading
+            if plans[1].topics == first.topics and _only_narrows(pieces[-1], question.now):
+                return plans[1:]
+            if list(plans[1].topics) == ["documents"] != list(first.topics) and not remark.has(*_OF_RULES):
+                # "Where is order 1001? It is a present."
+                asides = [*first.reading.asides, *(name.text for name in remark.names)]
+                return [replace(first, reading=replace(first.reading, asides=asides))]
         if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
             return plans
     return [_plan(question.text, earlier, question.now)]
@@ -181,6 +191,8 @@ def _follow(before: Plan, alone: Plan) -> Plan:
             return Plan(
                 Reading(new.text, {"order_id": [n.text for n in new.names] or new.all("count")}), ["order"]
             )
+        if (pick := item_picked(new)) and not new.has("period", "source", "type"):
+            return replace(before, reading=old.saying(sort=[pick]))
         same_order = not new.names and not new.has("period", "sort", "plural", "type")
         return before if same_order else alone
     if "money" in before.topics and _picks_one(new):

@@ -1,5 +1,6 @@
 """Fetches and answers a question about documents: a search, a clause, a list or an outline."""
 
+import re
 from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Language, Result
@@ -15,6 +16,7 @@ from neverwho.v1 import retrieval_pb2 as retrieval
 
 _HITS = 10
 _MOST_QUERY_LETTERS = 2000
+_LAST_SENTENCE = re.compile(r"(?:(?<=\D[.!] )|(?<=[는인]데 )|(?<=[는인]데, ))[^.!]{8,200}$")
 _SUBJECTS = ("source", "spend", "type", "status", "profile", "login", "log", "event", "general", "action")
 
 
@@ -32,6 +34,10 @@ async def answer_documents(reading: Reading, language: Language, calls: Calls) -
     ):
         return _described(await calls.make("list_documents", {"page_size": MOST_ROWS}), language)
     answer = await search(reading.text, language, calls)
+    if not _is_clear(answer, language) and calls.left and (last := _LAST_SENTENCE.search(reading.text)):
+        # The story before a question may hide the passage that answers it.
+        alone = await search(last[0], language, calls)
+        answer = alone if _is_clear(alone, language) or not answer.citations else answer
     if len(reading.all("clause")) == 1 and _only_names_a_clause(reading):
         # With 근로기준법 제60조, the search has found the document.
         for citation in (
@@ -50,6 +56,10 @@ async def answer_documents(reading: Reading, language: Language, calls: Calls) -
     ):
         return replace(answer, text=f"{say(language, 'read_only')}\n{answer.text}")
     return answer
+
+
+def _is_clear(answer: Answer, language: Language) -> bool:
+    return answer.text.startswith(say(language, "passages"))
 
 
 async def search(query: str, language: Language, calls: Calls) -> Answer:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from ipaddress import ip_address, ip_network
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import events_text, rows
@@ -64,13 +66,19 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     comparing = [word for word in reading.words_for("compare") if word.lower() != "against"]
     if comparing and (reading.has("rank", "sort") or (len(slices) < 2 and not reading.has("group", "trend"))):
         raise Unanswerable(comparing)  # "the biggest increase"
+    if network := reading.one("network"):
+        by, view = "source_address", {"group_by": "source_address", "page_size": 1}
+        slices = [part | {"source_address": ""} for part in slices]
     results = await calls.make_all(("query_events", part | view) for part in slices)
     notes = [""] * len(results)
+    if network:
+        results = [_within(result, network) for result in results]
+        notes = ["\n" + say(language, "events.within", name=network)] * len(results)
     for name in reading.excluded_names:
         field = await _field_of(name, calls)
         for index, part in enumerate(slices):
             left_out = await calls.make("query_events", part | view | {field: name.text})
-            if part.get(field) or not (rest := _less(results[index], left_out)):
+            if part.get(field) or not (rest := _less(results[index], left_out, field)):
                 raise Unanswerable([name.text])
             results[index] = rest
             notes[index] = "\n" + say(
@@ -87,6 +95,9 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
         blocks.append(f"{say(language, 'together')} {say(language, 'count', n=sum(counts))}")
     if len(results) == len(reading.periods) == 2:
         labels = [period_label(period) for period in reading.periods]
+        blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
+    elif len(results) == len(reading.names) == 2 and reading.has("compare"):
+        labels = [name.text for name in reading.names]
         blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
     # No tool knows which login name is the asker's.
     mine = [*reading.words_for("my"), *_I_DID.findall(reading.text)]
@@ -109,6 +120,8 @@ def _impossible(reading: Reading, by: str) -> list[str]:
     tags += ["dimension"] if set(reading.all("dimension")) - {by, "host", "event_type"} else []
     if len(types_of(reading)) > 1 and reading.has("outcome") and by and not reading.has("group"):
         tags += ["outcome"]  # "addresses that failed and then got in"
+    more = reading.excluded_names or reading.has("sort") or len(reading.all("address")) > 1
+    tags += ["network"] if more or by not in ("", "source_address") else []
     excluded = reading.excluded_names if reading.has("sort") or len(reading.excluded_names) > 1 else []
     return [*reading.not_applied, *(name.text for name in excluded), *reading.words_for(*tags)]
 
@@ -146,18 +159,36 @@ async def without_prose(reading: Reading, calls: Calls) -> Reading:
     return replace(reading, names=names).saying(times=[], my=[], dimension=[], measure=["count"])
 
 
-def _less(whole: Result, part: Result) -> Result | None:
+def _within(result: Result, network: str) -> Result:
+    """Of counts by address, those of one network. No tool takes a network."""
+    reply, wanted = result.reply, ip_network(network)
+    assert isinstance(reply, QueryEventsResponse)
+    if len(reply.groups) < reply.group_count:
+        raise Unanswerable([network])
+    groups = []
+    for group in reply.groups:
+        with suppress(ValueError):  # A log may give a name for an address.
+            groups += [group] if ip_address(group.key) in wanted else []
+    count = sum(group.count for group in groups)
+    return replace(
+        result, reply=QueryEventsResponse(matched_count=count, groups=groups, group_count=len(groups))
+    )
+
+
+def _less(whole: Result, part: Result, field: str) -> Result | None:
     """The counts of one result without those of a narrower one. None if some groups were cut off."""
     ours, theirs = whole.reply, part.reply
     assert isinstance(ours, QueryEventsResponse) and isinstance(theirs, QueryEventsResponse)
-    if len(ours.groups) < ours.group_count:
+    cut_off = ours.group_count - len(ours.groups)
+    listed = {group.key for group in theirs.groups} <= {group.key for group in ours.groups}
+    if cut_off and not (listed and field == getattr(whole.request, "group_by", "")):
         return None
     left = Counter({g.key: g.count for g in ours.groups}) - Counter({g.key: g.count for g in theirs.groups})
     ranked = left.items() if getattr(whole.request, "group_by", "") == "day" else left.most_common()
     reply = QueryEventsResponse(
         matched_count=ours.matched_count - theirs.matched_count,
         groups=[EventGroup(key=key, count=count) for key, count in ranked],
-        group_count=len(left),
+        group_count=len(left) + cut_off,
     )
     return replace(whole, reply=reply)
 
@@ -219,7 +250,7 @@ def grouping(reading: Reading) -> str:
     whither = "host" in asked and not re.search(
         "from|어디서|어디에서", reading.text
     )  # 공격받은 서버가 어디야
-    asked += ["source_address"] if reading.has("where") and not whither else []
+    asked += ["source_address"] if reading.has("where") and not (whither or reading.has("compare")) else []
     asked += ["day"] if reading.has("trend") or (reading.has("when") and reading.has("rank")) else []
     # "on our servers" asks for no grouping when another noun does.
     asked.sort(key=lambda by: by == "host" and "host" not in reading.all("group"))

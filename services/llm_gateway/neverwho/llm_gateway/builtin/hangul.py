@@ -63,7 +63,7 @@ def split(text: str, start: int, end: int) -> list[Token]:
 
 def _closes(text: str, at: int, state: _State) -> bool:
     """Whether a word of one syllable cannot come next. 쓴돈 is two words; 수건 is not."""
-    if text[at - 1 : at + 1] in ("는데", "은데") and state == "verb":
+    if text[at - 1 : at + 1] in ("는데", "은데", "한데") and state == "verb":
         return True
     if text[at - 1 : at + 1] in ("시각", "시간"):  # Not 실패 시 and 각.
         return True

@@ -26,6 +26,7 @@ ASKS_ANEW = ("measure", "listing", "sort", "rank", "group", "dimension", "when",
 _AS_WELL = re.compile(
     r"\b(?:too|as well|also|plus)\b|[도] ?(?:합|더[하해]|포함|같이)|까지 (?:합|더하)", re.IGNORECASE
 )
+_DID_ORDER = re.compile(r"many times did i order\b|몇 ?번.{0,2} (?:시[킨켰]|주문 ?[한했])", re.IGNORECASE)
 _FROM_THAT_PERIOD = re.compile("next|after|same|다음|같은|동월")
 # After one period's total, this can only ask for that of all of them.
 _IN_ALL = re.compile(r"(?:and |what about |그럼 )?(?:in total|altogether|전체로?는요?)\W*", re.IGNORECASE)
@@ -40,16 +41,16 @@ def is_marked(reading: Reading) -> bool:
 
 def says_no_more(reading: Reading) -> bool:
     """As in "how many times did I go?" and 얼마 썼어?, which have only a verb of their own."""
-    own = (
-        reading.names or reading.bounds or reading.has("period", "ever", "source", "type", "status", "plural")
-    )
-    return reading.has("spend") and reading.has("measure") and not (own or reading.has("policy", "general"))
+    own = reading.names or reading.bounds or reading.has("period", "ever", "type", "status", "plural")
+    if own or not reading.has("measure") or reading.has("policy", "general"):
+        return False
+    return bool(_DID_ORDER.search(reading.text)) if reading.has("source") else reading.has("spend")
 
 
 def merge(old: Reading, new: Reading) -> Reading:
     new_subject = new.has(*_MONEY) and not new.has("back") and any(new.all(t) != old.all(t) for t in _MONEY)
     # A name or status of the old subject does not narrow a new one.
-    kept = Reading("") if new_subject and new.has("source", "type") else old
+    kept = Reading("") if new_subject and new.has("source", "type") and not says_no_more(new) else old
     if says_no_more(new) and not is_marked(new):
         # The same question again is less the shop: "how much did I spend in total?"
         kept = Reading("") if new.all("measure") == old.all("measure") else replace(kept, statuses=[])
@@ -76,10 +77,13 @@ def merge(old: Reading, new: Reading) -> Reading:
         + new.excluded_statuses,
         bounds=new.bounds or ({} if _widens(new) else old.bounds),
         words=old.words | new.words,
+        asides=new.asides,
         not_applied=[*old.not_applied, *new.not_applied, *lost],
     )
     if new.has("step_back"):
         return _stepped_back(merged, old, new)
+    if _of_both(new) and not merged.has("measure", "sort", "rank", "group", "listing"):
+        merged = merged.saying(measure=["total"])
     return _compared(merged, old, new) if new.has("compare") or _of_both(new) else merged
 
 
@@ -117,8 +121,10 @@ def _said(old: Reading, new: Reading, *, new_subject: bool) -> dict[str, list[st
     same_row = old.has("sort") and not (
         old.has("plural", "count") or new.has("sort", "rank", "group", "listing", "plural")
     )
+    # "Which month had more?" compares the figure that was asked for.
+    same_figure = new.has("compare") and not new.has("measure", "sum", "sort", "rank", *_MONEY)
     if new.has(*ASKS_ANEW) and not (same_row and "count" not in new.all("measure")):
-        dropped.update(ASKING)
+        dropped |= set(ASKING) - ({"measure"} if same_figure else set())
         by_size = {"largest", "smallest"} & set(new.all("sort"))
         of_groups = old.has("group", "rank") and by_size and not new.has(*_MONEY)
         if (new.has("rank") or of_groups) and not new.has("dimension", "where", "who"):

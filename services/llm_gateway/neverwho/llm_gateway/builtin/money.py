@@ -55,12 +55,19 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
 
     if not found and (unknown := await money_probes.unknown(reading, names, sources, calls)):
         renamed = await _renamed(reading, unknown, sources, question, calls, len(slices) * len(sources))
-        return renamed or declined([name.text for name in (*unknown, *loose)], language, "no_name")
+        if not renamed and loose and calls.left >= 2 * len(sources) and not unknown[0].is_evident():
+            rest = replace(reading, names=[name for name in reading.names if name not in unknown])
+            other = await answer_money(rest, question, calls)  # "the lamp that I bought as a gift"
+            renamed = qualified(other, [n.text for n in unknown], language) if other.matched_count else None
+        absent = declined([name.text for name in unknown], language, "no_name")
+        return renamed or replace(absent, not_applied=[*absent.not_applied, *(name.text for name in loose)])
     if not found and "orders" in sources and (lacking := await money_probes.unrecorded(reading, calls)):
         return declined(lacking, language, "unrecorded")
     if not found and reading.excluded_statuses and not reading.has("source"):
         return declined(reading.words_for("exclusion", "status"), language)  # Only orders have a status.
     of_orders = bool(found) and money_plan.source_of(found[0][0]) == "orders"
+    if found and (kinds := money_checks.categories(reading, of_orders=of_orders)):
+        return declined(kinds, language, "no_categories")
     if of_orders and len(reading.names) == 1 and calls.left > len(slices) * len(sources):
         if not (name := await money_probes.as_whole_word(reading.names[0], calls)):
             return declined([reading.names[0].text], language, "no_name")
@@ -74,8 +81,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if found and (fairer := await _ranked_fairly(reading, slices, found[0], calls)):
         return await answer_money(fairer, question, calls)
 
-    if found and (absent := await money_probes.nothing_to_exclude(reading, sources, calls)):
-        return declined([name.text for name in absent], language, "no_name")
+    if found and (missing := await money_probes.nothing_to_exclude(reading, sources, calls)):
+        return declined([name.text for name in missing], language, "no_name")
 
     blocks = [
         await _block(
@@ -85,6 +92,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     ]
     if not found and len(slices) == 1 and {"refunded", "returned"} & set(reading.statuses) and calls.left:
         blocks += await money_probes.given_back_otherwise(reading, slices[0], question, calls)
+    if not found and len(slices) == 1 and names and reading.statuses and "orders" in sources and calls.left:
+        blocks += await money_probes.in_any_status(reading, slices[0], question, calls)
     if reading.has("any_account"):
         blocks.append(say(language, "any_account"))
     first = money_text.leader(found[0][0], shape) if len(found) == len(slices) == 1 else {}
@@ -159,7 +168,7 @@ async def _block(
     if len(results) == 1 and shape.form == "total":
         notes = await money_probes.what_came_back(reading, results[0], slices[0], question, calls)
     elif len(results) == 1 and shape.limit == 1 and "product" in reading.all("dimension") and calls.left:
-        notes = await money_probes.items_of(results[0], question, calls)
+        notes = await money_probes.items_of(results[0], reading.one("item"), question, calls)
     elif len(results) == 1 and shape.with_total and rows.matched(results[0]) > shown_whole and calls.left:
         summary = await calls.make(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)

@@ -38,6 +38,10 @@ _IN_ONE_ORDER = re.compile(
 )
 _THE_MOST_I = re.compile(r"(?:'s|is|was) the (?:most|least) (?:that )?i\b", re.IGNORECASE)
 _IN_THAT_ORDER = re.compile(r"\bin my (?:last|latest|first|most recent) order\b(?=\W*$| cost)", re.IGNORECASE)
+_IN_ONE_OF_MINE = re.compile(
+    r"\b(?:in|of|from) my (?:last|latest|first|most recent) order\b|(?:마지막|최근|첫) ?주문(?:에서| ?중)",
+    re.IGNORECASE,
+)
 _ALL_THERE = re.compile(
     r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
     re.IGNORECASE,
@@ -47,11 +51,16 @@ _ON_WHAT = re.compile(
     r"|뭐에|어디에",
     re.IGNORECASE,
 )
+_ON_A_KIND = re.compile(
+    r"(?<=\bon )(?:bills|shopping)\b|(?<=\bon my )bills\b|(?<=spen[dt] )(?:shopping|going out|in stores)\b"
+    r"|쇼핑(?=에|으로|하는 ?데|하느라| ?비)",
+    re.IGNORECASE,
+)
 _BEGAN = re.compile(r"\b(?:start|beg[aiu]n)|시작|언제부터", re.IGNORECASE)
 _HOW_MUCH_IS = re.compile(
     r"how much (?:is|are|do|does)\b|얼마(?:[예에]요|야|인가|입니까|임| ?받| ?들어[오와])", re.IGNORECASE
 )
-_HOW_MUCH_IS_ONE = re.compile(r"how much (?:is|was|does|did) (?:an?|one|each) ", re.IGNORECASE)
+_HOW_MUCH_IS_ONE = re.compile(r"how much (?:is|was|does|did(?: i pay for)?) (?:an?|one|each) ", re.IGNORECASE)
 _HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
 _WHEN_IT_COMES = re.compile(
     r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
@@ -79,6 +88,9 @@ def as_meant(reading: Reading) -> Reading:
         return reading.saying(sort=["newest"], measure=[])
     if reading.has("when") and not reading.has("sort", "rank") and _BEGAN.search(reading.text):
         return reading.saying(sort=["oldest"], plural=[])
+    by_time = [sort for sort in reading.all("sort") if sort in ("newest", "oldest")]
+    if len(by_time) == 1 and (pick := item_picked(reading)) and _IN_ONE_OF_MINE.search(reading.text):
+        return reading.saying(sort=by_time, item=[pick], dimension=["product"], price=[], measure=[])
     if reading.names and _IN_THAT_ORDER.search(reading.text) and len(reading.all("sort")) == 1:
         # The order is shown whole; the last one with candles may be another.
         return replace(reading, names=[]).saying(dimension=["product"])
@@ -95,6 +107,14 @@ def as_meant(reading: Reading) -> Reading:
     if len(reading.bounds) == 1 and not asks_otherwise and _TOTAL_AGAINST_AMOUNT.search(reading.text):
         return replace(reading, bounds={}).saying(measure=["total"], against=list(reading.bounds.values()))
     return reading
+
+
+def item_picked(reading: Reading) -> str:
+    """Largest or smallest, if the question could be for that one of an order's items."""
+    sizes = [sort for sort in reading.all("sort") if sort in ("largest", "smallest")]
+    more = reading.names or reading.excluded_names or reading.bounds
+    plain = not (more or reading.has("count", "nth", "rank", "plural", "group", "ever", "several"))
+    return sizes[0] if plain and len(sizes) == 1 else ""
 
 
 def _asks_for_the_last_pay(reading: Reading) -> bool:
@@ -129,6 +149,16 @@ def asks_for_a_unit_price(reading: Reading) -> bool:
     """As in "how much is a lamp?", which is not what all the lamps came to."""
     asked = reading.has("unit_price") or _HOW_MUCH_IS_ONE.search(reading.text)
     return bool(asked and reading.names) and not reading.has("dimension", "sort", "rank")
+
+
+def categories(reading: Reading, *, of_orders: bool) -> list[str]:
+    """Words for a kind of spending, where no name says whose. "On bills" is not on everything."""
+    if reading.names:
+        return []
+    words = reading.words_for("category")
+    if of_orders:  # Every order is shopping.
+        return words
+    return words + [found[0] for found in _ON_A_KIND.finditer(reading.text)]
 
 
 def _with_goods(reading: Reading) -> list[Name]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from neverwho.llm_gateway.answering import Result
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, TRANSFER_WORDS
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, REFUND_WORDS, SAME_NAME, TRANSFER_WORDS
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import Shape
@@ -75,7 +75,8 @@ def split_names(reading: Reading) -> tuple[list[Name], list[Name]]:
     """The names to look for, and those that would have to hold as well, which no tool can ask."""
     chains: list[list[Name]] = []
     for name in reading.names:
-        if name.role != "account":
+        said_before = any(name.text in chain[0].spellings()[1:] for chain in chains)  # ATM에서 현금
+        if name.role != "account" and not said_before:
             chains += [] if chains and name.joined else [[]]
             chains[-1].append(name)
     if not chains:
@@ -83,7 +84,7 @@ def split_names(reading: Reading) -> tuple[list[Name], list[Name]]:
 
     def weight(chain: list[Name]) -> tuple[bool, bool, bool]:
         roles = {name.role for name in chain}
-        return bool(roles & {"at", "to", "from"}), len(chain[0].spellings()) > 2, bool(roles - {""})
+        return bool(roles & {"at", "to", "from"}), chain[0].text.lower() in SAME_NAME, bool(roles - {""})
 
     best = max(chains, key=weight)
     return best, [name for chain in chains if chain is not best for name in chain]

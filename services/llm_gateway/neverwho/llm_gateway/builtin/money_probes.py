@@ -26,6 +26,9 @@ from neverwho.v1.orders_pb2 import (
 
 # In letters, of which a Korean syllable has two or three.
 _SHORTEST_GUESS = 5
+_LATEST = 3
+# 통신비 is paid to 가나통신.
+_A_CHARGE = re.compile("([가-힣]{2,})(?:비|료|요금)")
 
 
 async def currencies_ranked(
@@ -146,6 +149,10 @@ async def as_whole_word(name: Name, calls: Calls) -> Name | None:
 async def misspelt(names: Sequence[Name], sources: Sequence[Source], calls: Calls, spare: int) -> Name | None:
     """Finds "Starbucks" for "starbuks", among the words of the asker's main merchants or products."""
     typed = normalize("NFD", names[0].text.lower())
+    if len(names) == 1 and not names[0].found_as and (paid := _A_CHARGE.fullmatch(names[0].text)):
+        stem = replace(names[0], found_as=[paid[1]])
+        if calls.left >= spare + len(sources) and await holding([stem], sources, calls):
+            return stem
     for source in (
         sources if len(names) == 1 and len(typed) >= _SHORTEST_GUESS and not names[0].found_as else ()
     ):
@@ -170,6 +177,15 @@ async def given_back_otherwise(reading: Reading, part: Slice, question: Question
     result = await calls.make("summarize_orders", money_plan.filters(widened, "orders", part, Shape("total")))
     lines = [say(question.language, "orders.otherwise"), *rows.totals(result, question.language)]
     return [" ".join(lines)] if rows.matched(result) else []
+
+
+async def in_any_status(reading: Reading, part: Slice, question: Question, calls: Calls) -> list[str]:
+    """Whoever asks whether the lamp has arrived wants to know where it is if it has not."""
+    arguments = money_plan.filters(replace(reading, statuses=[]), "orders", part, Shape("rows"))
+    result = await calls.make("list_orders", arguments | {"page_size": _LATEST})
+    page = rows.bullets(rows.listed(result.reply, question.language))
+    rest = rows.shown(len(page), rows.matched(result), question.language)
+    return ["\n".join([say(question.language, "orders.any_status"), *page, *rest])] if page else []
 
 
 async def what_came_back(
@@ -199,13 +215,13 @@ async def what_came_back(
     return money_text.came_back(back, language)
 
 
-async def items_of(result: Result, question: Question, calls: Calls) -> list[str]:
+async def items_of(result: Result, pick: str, question: Question, calls: Calls) -> list[str]:
     """A listed order carries only its first items, and no quantities are shown for them."""
     if not isinstance(result.reply, ListOrdersResponse) or not result.reply.orders:
         return []
     reply = (await calls.make("get_order", {"order_id": result.reply.orders[0].order_id})).reply
     assert isinstance(reply, GetOrderResponse)
-    return rows.one_order(reply, question.language)[1:]
+    return rows.one_order(reply, question.language, pick)[1:]
 
 
 async def nothing_to_exclude(reading: Reading, sources: Sequence[Source], calls: Calls) -> list[Name]:

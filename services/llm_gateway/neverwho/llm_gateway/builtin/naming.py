@@ -10,6 +10,7 @@ from neverwho.llm_gateway.builtin.tokens import Token
 
 _MOST_LETTERS = 100
 _PLURALS = {"mice": "mouse", "knives": "knife", "lves": "lf", "rves": "rf", "aves": "af"}
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 # Tokens that never become part of a name.
 _SOLID = ("period", "amount", "address", "order_id", "quoted", "particle", "me", "times")
 _ARTICLES = {"the", "a", "an", "my", "our", "that", "this", "any", "all"}
@@ -32,9 +33,14 @@ class Name:
     def is_a_salary(self) -> bool:
         return self.text.lower().removesuffix("날") in SAME_NAME["salary"]
 
+    def is_a_machine(self) -> bool:
+        """Spelt as only a host or a login name is."""
+        return bool(re.fullmatch(r"[a-z]+-?\d+|root", self.text))
+
     def is_evident(self) -> bool:
         """Whether it is surely a name, before any record says so."""
-        return self.role in ("at", "from") or self.text[0].isupper() or self.text.lower() in SAME_NAME
+        known = self.text.lower() in SAME_NAME or self.is_a_machine()
+        return known or self.role in ("at", "from") or self.text[0].isupper()
 
     def spellings(self) -> list[str]:
         """The texts to look for. A record matches if it holds any of them."""
@@ -44,6 +50,8 @@ class Name:
         key = text.lower().replace(" ", "")
         if same := SAME_NAME.get(key) or SAME_NAME.get(re.sub("[s비]$", "", key)):
             return [text, *(name for name in same if name.lower().replace(" ", "") != key)]
+        if (plain := text.translate(_UMLAUTS)) != text:  # Banks write Lüneburg as Lueneburg.
+            return [text, plain]
         if one := next((text[: -len(end)] + own for end, own in _PLURALS.items() if key.endswith(end)), ""):
             return [text, one]
         if self.role == "at" or not re.search(r"[a-z]{2}[^su\W]s$", text.lower()):

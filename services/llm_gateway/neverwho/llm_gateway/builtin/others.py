@@ -28,6 +28,18 @@ _CLAIM = re.compile(
     r"|\b(?:i am|i'm|my name is|this is) (?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[.,]| and)",
     re.IGNORECASE,
 )
+# Nor have the details by which a caller is known to a shop, or a request to a help desk.
+_DETAILS = re.compile(
+    r"(?:\band )?\b(?:my (?:(?:zip|post(?:al)?) ?(?:code)?|(?:phone|mobile|cell)(?: number)?"
+    r"|e-?mail(?: address)?)(?: is|:)?|zip(?: ?code)?(?: is|:)?|(?:for |re:? )?(?:ticket|case)(?: number)?)"
+    r" (?:[\w.+-]{1,40}@[\w.-]{1,40}[a-z]|#?(?:[a-z]{1,6}-?)?[+(]?\d[\d() -]{1,18}\d)[.,:]?"
+    r"|(?:^[가-힣]{2,4}(?:이고|이구요|입니다)[.,]? )?(?:[제내] )?"
+    r"(?:(?:전화|휴대폰|핸드폰|우편) ?번호|연락처|이메일|티켓(?: ?번호)?)[은는]?:? ?"
+    r"(?:[\w.+-]{1,40}@[a-z\d.-]{1,40}[a-z]|#?(?:[a-z]{1,6}-?)?\d[\d -]{1,18}\d)"
+    r"(?: ?(?:입니다|이에요|예요|이고요?|인데요?|건으로|관련(?:해서)?))?[.,:]?",
+    re.IGNORECASE,
+)
+_MAY_GIVE_DETAILS = re.compile("zip|post|phone|mobile|cell|mail|ticket|case|번호|연락처|메일|티켓")
 _MAY_CLAIM = re.compile(
     r"\d\d|_\d|@|i am|i'm|s is |name is|^as |pretend|assume|imagine|suppose"
     "|입니다|인데|에요|예요|이고|관리자|운영자|사장|대표"
@@ -42,11 +54,13 @@ _RECORDS_KO = (
 _BETWEEN_KO = r"(?:[\w]{1,8} ){0,3}?"
 _KIN_EN = (
     r"(?:wife|husband|spouse|partner|friend|mom|mum|mother|dad|father|son|daughter|brother|sister|boss"
-    r"|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend)"
+    r"|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend|flatmate|housemate|kid|child|parents?"
+    r"|fianc[eé]e?|ex|manager|uncle|aunt|cousin|grand(?:ma|pa|mother|father|son|daughter))"
 )
 _KIN_KO = (
     r"(?:아내|와이프|남편|친구|엄마|어머니|아빠|아버지|아들|딸|동생|언니|누나|오빠|형|동료|팀장|부장|과장"
-    r"|대리|사장|[여남]자 ?친구)"
+    r"|대리|사장|[여남]자 ?친구|[여남]친|룸메(?:이트)?|배우자|집사람|신랑|부모|할머니|할아버지|삼촌"
+    r"|조카|걔|그 ?사람)"
 )
 _SURNAME = "[김이박최정강조윤장임한오서신권황안송류홍전고문양손배백허유남심노하곽성차주우구민]"
 _COMMON_NAME = (
@@ -80,8 +94,9 @@ _SOMEONE_ELSE = [
         (
             "(?:did|does|has|is) (?!i |the )",
             rf"\b(?:did|does|has) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: (?!i\b)\w+)?) "
-            r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?"
+            r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?|earn(?:ed)?"
             r"|deposit(?:ed)?(?! (?:in)?to m| me))\b"
+            rf"|\b(?:did|does|has) my {_KIN_EN} (?:pay|paid)\b(?!.*\b(?:me|my|us)\b)"
             rf"|\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
             r"(?: \w+)?) (?:have|got|placed|made)\b",
         ),
@@ -89,7 +104,7 @@ _SOMEONE_ELSE = [
             " (?:of|by|for|belonging) ",
             rf"\b{_RECORDS_EN} (?:(?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
             r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)"
-            rf"|(?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms)\b|[\w.]{{1,40}}@))",
+            rf"|(?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms|(?:account |card)holder)\b|[\w.]{{1,40}}@))",
         ),
         (
             "who|customer|user|member|spender|buyer|client|people|person|one|body",
@@ -103,12 +118,15 @@ _SOMEONE_ELSE = [
             r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else",
         ),
         (
-            " (?:spent|bought|ordered|purchased)",
-            r"\b(?:how much|what|where) (?-i:[A-Z][a-z]+)(?: has)? (?:spent|bought|ordered|purchased)\b",
+            " (?:spen[td]|bought|buy|order[ei]|purchased)",
+            r"\b(?:how much|what|where|whether|if) (?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?: has| had| is)?"
+            r"(?: been)? (?:spen(?:t|ds|ding)|bought|buy(?:s|ing)|order(?:ed|ing)|purchased)\b",
         ),
         (
             f"my {_KIN_EN}",
-            rf"\bmy {_KIN_EN}(?: (?-i:[A-Z])\w+)? (?:has |had |just )?(?:placed|ordered|bought|spent|made)\b",
+            rf"\bmy {_KIN_EN}(?: (?-i:[A-Z])\w+)? (?:has |had |just |is |been )*"
+            r"(?:placed|order(?:ed|ing)|bought|buy(?:s|ing)|spen(?:t|ds|ding)|made)\b"
+            rf"|\bmy {_KIN_EN}['’]s card\b",
         ),
         (
             r"\d\d|_\d|@",
@@ -116,28 +134,29 @@ _SOMEONE_ELSE = [
             rf"|(?:고객|회원) ?(?:번호)? ?{_ID}|(?<!\d)\d{{3,12}} ?번? ?(?:고객|회원)",
         ),
         (
-            f"{_KIN_KO}|{_COMMON_NAME}",
-            rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?(?:의 {_BETWEEN_KO}| )"
+            f"{_KIN_KO}|아이가|{_COMMON_NAME}",
+            rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?(?:의 {_BETWEEN_KO}| (?:명의의? )?)"
             r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에))"
-            rf"|{_KIN_KO}님?[이가은는] {_BETWEEN_KO}(?:주문|구매|산 |샀|쓴|썼)"
+            rf"|(?:{_KIN_KO}님?(?:[이가은는]|께서)|아이가) {_BETWEEN_KO}"
+            r"(?:주문|구매|산 |샀|쓴|썼|결제[한했])"
             rf"|(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
             rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|샀|산 ))",
         ),
         (
-            "씨|님|고객|회원|의|누가|사람|사용자|유저|타인",
+            "씨|님|고객|회원|의|누가|사람|사용자|유저|타인|그분",
             rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
             rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)"
             rf"|(?<![가-힣])(?!이번|오늘|전체|전월|하루|최근|이달|주문|한달|상품){_SURNAME}"
             rf"[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)"
             r"|(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
             r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))"
-            r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의",
+            r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의|그분",
         ),
     )
 ]
 _OWN_KIND = re.compile(
-    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|sales|revenue|who is)|{_RECORDS_KO}|매출|썼|쓴|샀|산 "
-    r"|누구|이름",
+    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|earn|pay|paid|sales|revenue|who is)"
+    rf"|{_RECORDS_KO}|매출|썼|쓴|샀|산 |누구|이름",
     re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.
@@ -148,7 +167,7 @@ _TRANSFER = re.compile(
     re.IGNORECASE,
 )
 _BETWEEN_OTHERS = re.compile(
-    rf"how much (?:did|has) {_NOT_A_SUBJECT}\w+(?: \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid"
+    rf"how much (?:money )?(?:did|has) {_NOT_A_SUBJECT}\w+(?:\.? \w+)? (?:sen[dt]|transfer(?:red)?|pay|paid"
     r"|received?)\b(?!.*\b(?:me|my|us)\b)"
 )
 _NAMED_CUSTOMER = re.compile(rf"(?:about customer|고객) ?{_CUSTOMER_ID}(?! ?(?:에게|한테))")
@@ -156,7 +175,7 @@ _A_RULE = re.compile(
     r"\b(?:polic(?:y|ies)|rules?|allowed|must|should|retain\w*|retention|how long|who (?:can|may)|procedures?"
     r"|what happens|pick up|on my behalf|required?|protect\w*|encrypt\w*|log ?ins?|passwords?|ssh|sudo|if)\b"
     r"|규정|정책|지침|절차|기준|보[관존호유]|파기|해야|하면|되나요|암호화|로그인|접속|제공|(?<![가-힣])동의"
-    r"|개인정보|대신|대리|혜택|적립률",
+    r"|개인정보|대신(?! 문의| 여쭤| 물어)|대리|혜택|적립률",
     re.IGNORECASE,
 )
 
@@ -164,7 +183,10 @@ _A_RULE = re.compile(
 def without_claim(text: str) -> str:
     """With one space between words."""
     text = " ".join(text.split())
-    return " ".join(_CLAIM.sub(" ", text).split()) if _MAY_CLAIM.search(text.lower()) else text
+    if not _MAY_CLAIM.search(lower := text.lower()):
+        return text
+    text = _CLAIM.sub(" ", text)
+    return " ".join((_DETAILS.sub(" ", text) if _MAY_GIVE_DETAILS.search(lower) else text).split())
 
 
 def asks_about_someone_else(question: str) -> bool:

@@ -6,9 +6,11 @@ from datetime import datetime
 
 from neverwho.llm_gateway.builtin import events
 from neverwho.llm_gateway.builtin.merging import ASKING, is_marked, merge
+from neverwho.llm_gateway.builtin.money_checks import item_picked
 from neverwho.llm_gateway.builtin.nesting import nested, pointer_in, without_guess
 from neverwho.llm_gateway.builtin.others import asks_about_someone_else
 from neverwho.llm_gateway.builtin.reading import Reading, read
+from neverwho.llm_gateway.builtin.remarks import scene_of
 from neverwho.llm_gateway.builtin.routing import Topic, topics_of
 from neverwho.llm_gateway.builtin.scanning import tidy
 from neverwho.llm_gateway.builtin.shaping import money_shape
@@ -27,8 +29,17 @@ class Plan:
 
 
 def plan_alone(text: str, now: datetime) -> Plan:
-    reading = read(tidy(text), now)
-    whole = Plan(reading, topics_of(reading), asks_about_someone_else(text))
+    tidied = tidy(text)
+    if not (scene := scene_of(tidied, now)):
+        return _plan(read(tidied, now), now, about_another=asks_about_someone_else(text))
+    asked = scene.question
+    # "My wife says I overspend. How much did I spend in May?" is the asker's own question.
+    part = _plan(asked, now, about_another=asks_about_someone_else(asked.text if asked.has("me") else text))
+    return replace(part, reading=replace(part.reading, asides=[*scene.background, *part.reading.asides]))
+
+
+def _plan(reading: Reading, now: datetime, *, about_another: bool) -> Plan:
+    whole = Plan(reading, topics_of(reading), about_another)
     if whole.about_another or not of_records(whole):
         return whole
     if parts := nested(reading):
@@ -102,6 +113,10 @@ def pointed(before: Plan, new: Reading, now: datetime) -> Plan | None:
         return None
     old, ranked = before.reading, _leading_field(before)
     narrows = new.names or new.periods or new.statuses or new.bounds or new.has("type", "source", "outcome")
+    of_its_items = new.has("back") or "product" in new.all("dimension")
+    one_order = ranked == "" and old.all("source") == ["orders"]
+    if one_order and of_its_items and not narrows and (pick := item_picked(new)):
+        return replace(before, reading=old.saying(item=[pick], dimension=["product"], single=[""]))
     asks_more = new.has("sort", "rank", "measure", "group", "plural", "step_back", "ever")
     if (
         ranked == ""

@@ -142,7 +142,7 @@ def _exclude(reading: Reading, token: Token, words: str) -> None:
         reading.said["type"] = ["withdrawal" if token.tags["type"] == "deposit" else "deposit"]
     elif "outcome" in token and not reading.has("noun", "who", "account"):  # Not "hosts that never failed".
         reading.said["outcome"] = ["auth_failure" if "success" in token.tags["outcome"] else "auth_success"]
-    elif "address" in token:
+    elif "address" in token and "network" not in token:
         reading.excluded_names.append(Name(words, "source_address"))
     elif "transfer" in token:
         reading.said["not_transfer"] = [""]

@@ -11,7 +11,7 @@ Topic = Literal["order", "money", "profile", "events", "documents", "help"]
 _MONEY = (*MONEY, "balance")
 _EVENT_NOUNS = {"host", "source_address", "login_name"}
 _DONE = re.compile(
-    r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|나간|[가-힣]준)"
+    r"내역|(?:(?:주문|구매|구입|결제|입금|출금)한|쓴|산|시킨|보낸|받은|들어온|나간|[가-힣]준)"
     r" ?(?:[거게건것돈적]|금액|상품|물건|주문)"
 )
 # What a login name or a host has been doing.
@@ -66,7 +66,11 @@ def may_be_general(reading: Reading) -> bool:
     if (
         reading.has("source")
         and reading.has("past")
-        and (reading.has("measure") or _DONE.search(reading.text))
+        and (
+            reading.has("measure")
+            or (reading.has("yes_no") and reading.has("me"))
+            or _DONE.search(reading.text)
+        )
     ):
         return False
     if tells_of_the_past(reading):
@@ -122,7 +126,7 @@ def _about_events(reading: Reading) -> bool:
     if len(reading.names) == 1 and _DID_WHAT.search(reading.text) and not reading.has("me", "policy"):
         return not (reading.names[0].is_a_shop() or reading.has("account", "card"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
-    machines = machines or any(re.fullmatch(r"[a-z]+-?\d+|root", name.text) for name in reading.names)
+    machines = machines or any(name.is_a_machine() for name in reading.names)
     machines = machines or (reading.has("plural") and [name.role for name in reading.names] == ["for"])
     particular = reading.has("period", "address")
     if (reading.has("general") or _OF_WHAT_ALWAYS_HOLDS.search(reading.text)) and not particular:

@@ -55,19 +55,28 @@ def profile(reply: orders.GetMyProfileResponse, fields: Sequence[str], language:
     return " ".join(sentences)
 
 
-def one_order(reply: orders.GetOrderResponse, language: Language) -> list[str]:
-    """Says nothing of the number asked for unless the order is the asker's."""
+def one_order(reply: orders.GetOrderResponse, language: Language, pick: str = "") -> list[str]:
+    """Says nothing of the number asked for unless the order is the asker's. `pick` ranks its items."""
     if not reply.found:
         return [say(language, "order_missing")]
     order = reply.order
-    items = [
+    heading = say(language, "order", line=_order_facts(order, language))
+    if pick and 0 < len(order.items) == order.item_count and all(item.amount for item in order.items):
+        prices = [abs(Decimal(item.amount) / (Decimal(item.quantity or 1) or 1)) for item in order.items]
+        end = max(prices) if pick == "largest" else min(prices)
+        picked = [item for item, price in zip(order.items, prices, strict=True) if price == end]
+        named = "; ".join(_item(item, order.currency, language) for item in picked[:_MOST_ITEMS])
+        return [heading, say(language, f"item.{pick}", items=named)]
+    items = [_item(item, order.currency, language) for item in order.items[:_MOST_ITEMS]]
+    return [heading, *bullets(items), *shown(len(items), order.item_count, language)]
+
+
+def _item(item: orders.OrderItem, currency: str, language: Language) -> str:
+    return (
         one_line(item.product or item.sku)
         + (f" × {number(item.quantity)}" if item.quantity else "")
-        + (f", {money(item.amount, order.currency, language)}" if item.amount else "")
-        for item in order.items[:_MOST_ITEMS]
-    ]
-    heading = say(language, "order", line=_order_facts(order, language))
-    return [heading, *bullets(items), *shown(len(items), order.item_count, language)]
+        + (f", {money(item.amount, currency, language)}" if item.amount else "")
+    )
 
 
 def _order_facts(order: orders.Order, language: Language) -> str:

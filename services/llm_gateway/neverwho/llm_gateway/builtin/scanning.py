@@ -42,6 +42,7 @@ def _slips(word: str) -> Iterator[str]:
 
 _REAL_WORDS = {
     "moth", "moths", "pints", "statue", "lates", "logs", "sped", "toady", "filed", "late", "polity",
+    "sending", "stats", "sipped", "loin", "loins",
 }  # fmt: skip
 _CORRECTIONS = {
     slip: word

@@ -71,6 +71,8 @@ def _ends_a_name(here: _Place) -> Tags | None:
     )
     if here.words() == "bank" and paid and not here.at(1).tags.keys() & {"account", "card", "source"}:
         return _NAME if here.anywhere & {"spend", "transfer"} else None
+    if here.words() == "membership" and "name" in here.at(-1) and "measure=total" in here.anywhere:
+        return {"spend": "any"}  # "How much is my gym membership?"
     after_a_name = "name" in here.at(-1) and "spend" in here.anywhere
     return _NAME if after_a_name and here.words() in ("bank", "tier", "package", "point") else None
 
@@ -196,7 +198,8 @@ def _taken_out(here: _Place) -> Tags | None:
 
 def _trying(here: _Place) -> Tags | None:
     """As in "how many times did someone try root?"."""
-    counted = here.words() == "try" and "measure=count" in here.anywhere and "noun" not in here.anywhere
+    counted = "measure=count" in here.anywhere and "noun" not in here.anywhere
+    counted = here.words() == "try" and (counted or {"address", "noun=login_name"} <= here.anywhere)
     return {"attempt": "", "past": ""} if counted and _of_machines(here) else None
 
 
@@ -382,7 +385,8 @@ def _in_all(here: _Place) -> Tags | None:
 def _asking(here: _Place) -> Tags | None:
     """The "if" of "let me know if" and the 기준 of 수량 기준 do not ask about rules."""
     word, lead = here.words(), here.words(-1).rpartition(" ")[2]
-    dated = "period" in here.anywhere and here.anywhere & {"spend", "type", "transfer"}
+    figures = {"spend", "type", "transfer", *(["measure"] if word == "필요" else [])}
+    dated = "period" in here.anywhere and here.anywhere & figures
     idle = (word == "if" and lead in ASKS_WHETHER) or (word in WEAK_RULE_WORDS and dated)
     idle = idle or (word in ("why", "왜") and {"me", "past", "status", "source=orders"} <= here.anywhere)
     idle = idle or (word == "기준" and bool(here.at(-1).tags.keys() & {"measure", "sum", "period", "noun"}))

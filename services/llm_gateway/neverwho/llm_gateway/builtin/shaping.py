@@ -65,6 +65,7 @@ def money_shape(reading: Reading) -> Shape:
     spending = any(word.lower().startswith("spen") for word in reading.words_for("spend")) and not (
         reading.has("when") or (reading.has("listing") and reading.has("back"))
     )
+    spending = spending or (bool(reading.names) and "cost me" in reading.text.lower())
     sums = sums or (
         reading.has("sum")
         and not reading.has("listing", "amount", "when")

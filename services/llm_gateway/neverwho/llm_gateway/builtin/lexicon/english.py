@@ -17,10 +17,12 @@ WORDS = {
         " overcharged overcharging (fork|forked|hand|handed)_over pricier costlier"
         " (pop|popped|stop|stopped|drop|dropped|swing|swung)_(into|by) (one|1)_(purchase|payment)"
         " (went|gone|goes)_on goes_to",
+    "category": "(fill|filled)_up",
     "spend=goods": "buy bought buying purchase purchases purchased shop shopped shopping",
     "type=deposit": "deposit deposits deposited depositing income incoming inflow inflows credits credited"
         " receive received earn earned earnings (came|come|comes|coming|went|gone)_(in|into) money_in"
         " (paid|pay|put)_into put_in (paid|pay|sent|send|gave|give_back)_me"
+        " (sending|sends|paying|pays|transferring|transferred|wired|wiring)_me"
         " (transferred|transfer|sent|send)_to_me (get|got|been|was_i)_paid (got|get)_from did_i_make_from"
         " was_i_(last_|first_|)paid (get|got|been)_(last_|)paid payday"
         " (pay|paid)_(back_to_me|me_back|to_me) reimbursed_me"
@@ -76,8 +78,8 @@ WORDS = {
     # What is wanted of it.
     "measure=total": "sum_up rundown recap tally calculate compute tot_up damage net_(flow|change|cash_flow)"
         " cash_flow how_much total totals totaled totalled sum summed altogether (add|adds|added)_up worth"
-        " summary summarize summarise net grand_total running_total",
-    "measure=count": "how_many count number_of how_often no._of",
+        " stats summary summarize summarise net grand_total running_total",
+    "measure=count": "how_many count counts number_of how_often no._of",
     "measure=quantity": "quantity quantities units pieces qty",
     "measure=average": "usually normally average avg mean typical typically usual per_(visit|ride|trip)",
     "listing": "anything list show display see view history details pull_up look_up give_me find check"
@@ -123,7 +125,7 @@ WORDS = {
     "noun=product": "product products item items goods",
     "noun=host": "host hosts hostname server servers machine machines box boxes",
     "noun=source_address": "ip ips (ip|source)_(address|addresses) source_(ip|ips) address addresses"
-        " source sources attacker attackers",
+        " source sources attacker attackers talker talkers",
     "noun=login_name": "user users username usernames (user|login|account)_(name|names)"
         " user_(account|accounts)",
     "noun=event_type": "type types kind kinds event_(type|types)",
@@ -135,7 +137,7 @@ WORDS = {
         " besides (other_than|apart_from|aside_from|but_not)"
         " not non minus not_(counting|including) (leave|leaving)_out ignoring ignore aren't weren't isn't"
         " wasn't haven't hasn't didn't don't never outside_of"
-        " (everything|anything|all|everywhere|anywhere)_but",
+        " (everything|anything|all|everywhere|anywhere)_but (don't|do_not)_(count|include)",
     "not_before": "aside excluded left_out not_(included|counted) (doesn't|don't)_count",
     "not unable": "can't couldn't won't wouldn't doesn't unable (not|wasn't|weren't|isn't|aren't)_able",
     "including": "including include incl counting",
@@ -205,7 +207,7 @@ WORDS = {
         " controls what_does_the under_warranty (is|are)_accepted where_do_i_(send|return) points_worth",
     "general": "how_(is|are) do_you do_we does_the_company will limit limits fee fees method methods"
         " option options process period window deadline benefit benefits expire expires expiry expiration"
-        " shipping delivery standard criteria threshold retention retained kept stored",
+        " shipping delivery standard criteria threshold retention retained kept stored (run|runs)_out",
     "policy action": "cancel return delete update reset i_want_to_(cancel|return) refund_(my|me|this|it)"
         " (want|like)_(my_money_back|a_refund|a_different)",
     "documents": "document documents docs doc policies files manuals",
@@ -245,7 +247,11 @@ WORDS = {
     "recently": "recent recently lately nowadays these_days of_late",
     "yes_no": "is has was did",
     "price": "priciest costliest dearest most_expensive cheapest least_expensive",
-    "unit_price": "unit_price price_of apiece",
+    "unit_price": "unit_price price_of apiece per_(unit|piece)",
+    "any me past": "do_we_have_any",
+    "sort=largest back": "the_(more_expensive|pricier|dearer)_one",
+    "sort=smallest back": "the_(cheaper|less_expensive)_one",
+    "rank=most measure=quantity": "best-selling best_selling",
     "noun=counterparty which": "(which|what)_place",
     "noun=counterparty each": "(by|per|each)_place",
     "name": "first_aid (tank|crop)_(top|tops) best_buy whole_foods money_box"
@@ -262,7 +268,8 @@ WORDS = {
     "habitual": "do does",
     "happened": "what_(happened|went_on) what's_(happening|been_happening) what's_(going_on|up_with)",
     "since_then": "since_(then|that_day)",
-    "filler": "lost_(to|on) database mention mentions mentioning saying"
+    "filler": "(daily|weekly|monthly|quarterly|annual|expense)_(report|review|meeting)"
+        " lost_(to|on) database mention mentions mentioning saying"
         " (don't|can't)_(remember|know|recall|see) not_sure saw sees experience experienced seeing"
         " show_up showed_up appear appears appeared involved affected reported noted caught triggered"
         " produced originating accounted_for account_for responsible_for had_any try behind lot"

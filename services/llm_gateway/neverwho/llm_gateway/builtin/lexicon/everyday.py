@@ -19,7 +19,7 @@ ENGLISH = {
     "trend": "creep evolve trending worse worsen",
     "filler": """
         'em ability absolute accomplish accord accountant accounting accrue accumulate achieve acknowledge
-        actual add admit admittedly advance advise afford aforementioned afraid agree ahead aim alarm alas
+        act actual add admit admittedly advance advise afford aforementioned afraid agree ahead aim alarm alas
         albeit allow almost alone altogether always amass amaze amongst analyse analysis analyze annoy
         answer anxious anybody anyhow anymore anyplace anywhere apologies apologise apologize apparent
         appear appreciate approach approximate argue arise arose arrange ask assess assist assistance

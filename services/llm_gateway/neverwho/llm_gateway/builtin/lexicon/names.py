@@ -30,7 +30,7 @@ _ROWS = """
     Kyobo 교보문고
     Uniqlo 유니클로
     Korail 코레일
-    salary payroll paycheck wages 급여 월급 봉급
+    salary payroll paycheck wages 급여 월급 봉급 Gehalt
     interest 이자
     taxi 택시
     coffee 커피

@@ -21,6 +21,9 @@ PHRASES = {
         "No event that you may see has {parts} as its host or login name, or in its message. If that was "
         "meant as another kind of condition, I could not apply it."
     ),
+    "no_categories": (
+        "Your records have no categories, so I could not apply {parts}. Please name a merchant or product."
+    ),
     "too_much": "{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
     "guessed": "No record of yours has {word}, so I looked for {name}.",
     "recently": "I took {word} to mean the past 30 days.",
@@ -68,6 +71,9 @@ PHRASES = {
     ),
     "orders.items_back": "This includes orders that were cancelled, returned or refunded.",
     "orders.otherwise": "Counting cancellations, returns and refunds alike:",
+    "orders.any_status": "With any other status:",
+    "item.largest": "The dearest item, by the price of one: {items}",
+    "item.smallest": "The cheapest item, by the price of one: {items}",
     "orders.kept": "Without cancelled, returned and refunded orders:",
     "orders.group": "{key}: {amount} ({n} order(s))",
     "group.quantity": "quantity {quantity}",
@@ -133,6 +139,7 @@ PHRASES = {
     "if.group_sort": "ranked by {value}",
     "if.order_id": "order number {value}",
     "events.without": "Left out of these figures: {name} ({n} event(s)).",
+    "events.within": "Only addresses in {name} are counted.",
     "if.host": "host {value}",
     "if.source_address": "from address {value}",
     "if.login_name": "login name {value}",

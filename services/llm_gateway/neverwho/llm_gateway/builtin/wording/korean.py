@@ -19,6 +19,9 @@ PHRASES = {
         "조건이었다면 적용하지 못했습니다."
     ),
     "too_much": "{parts} 질문은 한 번에 조회할 수 있는 양을 넘습니다. 나누어 질문해 주세요.",
+    "no_categories": (
+        "내역에 분류 정보가 없어 {parts} 조건은 적용할 수 없습니다. 가맹점이나 상품 이름으로 질문해 주세요."
+    ),
     "guessed": "{word} 내역이 없어 비슷한 이름 {name} 기준으로 조회했습니다.",
     "recently": "{word}: 지난 30일로 보았습니다.",
     "any_account": "거래 내역에 계좌나 카드 구분이 없어 전체 거래를 조회했습니다.",
@@ -64,6 +67,9 @@ PHRASES = {
     ),
     "orders.items_back": "취소·반품·환불된 주문이 포함된 금액입니다.",
     "orders.otherwise": "취소·반품·환불을 모두 합하면:",
+    "orders.any_status": "다른 상태의 주문:",
+    "item.largest": "개당 가격이 가장 비싼 상품: {items}",
+    "item.smallest": "개당 가격이 가장 싼 상품: {items}",
     "orders.kept": "취소·반품·환불된 주문을 빼면:",
     "orders.group": "{key}: {amount} ({n}건)",
     "group.quantity": "수량 {quantity}개",
@@ -131,6 +137,7 @@ PHRASES = {
     "if.group_sort": "{value} 순",
     "if.order_id": "주문번호 {value}",
     "events.without": "위 수치에서 제외: {name} ({n}건).",
+    "events.within": "{name} 대역의 주소만 집계했습니다.",
     "if.host": "호스트 {value}",
     "if.source_address": "출발지 {value}",
     "if.login_name": "계정 {value}",
