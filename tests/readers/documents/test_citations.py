@@ -61,6 +61,11 @@ FORMS = {
         "Steps:\n\n1. Lock it\n2. Call us\n3. Wait here\n\nThen leave the building.",
         {},
     ),
+    "a list in a file for one clause": (
+        "txt",
+        "2.7.1 Keys\n\n1. Are they kept\n\nLook.\n\n2. Are they signed\n\nAsk.",
+        {"2.7.1": "Keys"},
+    ),
     "subclauses of an article": (
         "txt",
         "Preamble\n\nWe agree.\n\nArticle 1 Fees\n\n1.1 Pay on time.\n\n1.2 Pay in full.\n\n"

@@ -150,6 +150,8 @@ def _plain_heads(candidates: list[Clause], blocks: list[Block]) -> set[int]:
 
 def _passed(candidates: list[Clause]) -> set[int]:
     """Lone numbers that the subclauses have left behind, as a "2." under 7.3 is."""
+    if candidates and not candidates[0].index and len(candidates[0].marker.numbers) > 2:
+        return {clause.index for clause in candidates}  # an excerpt, which is all inside its parts
     passed = set()
     last: tuple[int, ...] = (-1,)
     reached = -1
