@@ -29,6 +29,8 @@ ENGLISH = {
         "I lost my wallet yesterday. Were there any payments since then?": with_background(
             "wallet", out.days("06-24", "06-25").number()
         ),
+        "How much did I spend in Q4 2025?": out.days("2025-10-01", "2025-12-31").total(),
+        "How much did I spend in Q4 '25?": out.days("2025-10-01", "2025-12-31").total(),
         "who's been sending me money this year": into.year(2026).top("party"),
         "How much did I spend on bills last month?": declines("bills", out.month(5).sum),
         "how many payments in May >> and April? >> which month had more?": says(
@@ -44,6 +46,8 @@ ENGLISH = {
         "What was the cheapest item in my last order?": cheapest_in(latest),
         f"{latest.number} >> which was the cheapest?": cheapest_in(latest),
         "can I return my last order?": says(latest.number) + quotes("2.1 2.2"),
+        f"total of {latest.number} and {bought.rows[0].number}": says(latest.amount + bought.rows[0].amount),
+        "Which of my orders can still be cancelled?": quotes("2.2"),
         "Did I order any shoes?": declines("shoes"),
         "pending orders with a desk lamp in January": says("No matching", "any other status"),
         "I changed my mind about something I bought. Is there a fee for cancelling?": quotes("2.2"),
@@ -60,6 +64,9 @@ KOREAN = {
     "bank-ko": {
         "쿠팡은 빼주세요. 5월에 얼마 썼어요?": won.but("쿠팡").month(5).total(),
         "4월에 얼마 썼어요? 앱이 안 열려서요.": with_background("앱", won.month(4).total()),
+        "엄마가 물어봐서요. 지난달 얼마 썼어?": with_background("엄마", won.month(5).total()),
+        "병원비가 궁금해서요. 지난달에 얼마 썼나요?": declines("병원비", won.month(5).sum),
+        "이마트는 이미 봤고요. 5월 나머지 지출 얼마예요?": declines("나머지"),
         "5월 장보는 데 얼마 들었어": declines("장보는", won.month(5).sum),
         "5월에 배민 얼마 썼어 >> 몇 번 시킨 거야?": won.at("배달").month(5).number(),
         "부산에서 스타벅스 얼마 썼어": Expected(("부산",), ("스타벅스",), declines=True),

@@ -20,6 +20,10 @@ _IS_A_CLAUSE = re.compile(r"\b(?:i|we|is|was)\b|[데만요다]\W*$", re.IGNORECA
 _ASKS = {"measure", "listing", "sort", "rank", "where", "when", "which", "compare", "each", "since_then"}
 POINTS_BACK = re.compile(r"\b(?:it|them|those|(?<![Ii]s )(?<!as )(?<!re )there)\b|거기|그거")
 _AFTER_A_SUBJECT = re.compile(r"\b(?:i|i'm|i've|we|we're|we've) (?:last |ever |just |been )?$", re.IGNORECASE)
+SAYS_THE_SUBJECT = re.compile(
+    r"\b(?:(?:curious|question|asking|wondering|is|it's) about|regarding|interested in|keep going to)\b"
+    r"|[이가] 궁금|에 대해|말인데|다니"
+)
 _SEEMS = ("looks ", "seems ", "is acting ")
 _BEFORE_A_THING = re.compile(r" (?:[거게적것건돈]|금액)(?![가-힣]{2})")
 _OPENS_WITH_WORDS = re.compile(r"[A-Z][a-z]+ [a-z]")
@@ -81,6 +85,9 @@ def _question_proper(text: str, tokens: Sequence[Token]) -> tuple[int, int]:
     asks = any(start <= t.start < end and t.tags.keys() & _ASKS for t in tokens)
     # In "candles, how much did I spend on them?" the other sentence holds the name.
     asks = asks and not POINTS_BACK.search(text, start)
+    # So it does in "I'm curious about my gym. How much did I pay in May?".
+    if SAYS_THE_SUBJECT.search(text, 0, start) and not any("name" in t for t in tokens if t.start >= start):
+        return 0, len(text)
     return (start, end) if asks else (0, len(text))
 
 

@@ -53,7 +53,16 @@ _LABELLED = re.compile(
 )
 _WITH_A_DIGIT = re.compile(r"(?<![a-z])[a-z_./-]*\d[a-z\d_./-]*")
 _A_DAY = re.compile(r"(?:19|20)\d\d[-./]\d\d?(?:[-./]\d\d?)?|\d\d?[-./]\d\d?(?:[-./]\d{2,4})?")
-_A_DATE = re.compile(r"(?:19|20)\d\d(?:(?:[- ]\d\d?){0,2}|-(?:19|20)\d\d| ?[qh]\d)|\d\d?-\d\d?(?:-\d{4})?")
+_A_DATE = re.compile(
+    r"(?:19|20)\d\d(?:(?:[- ]\d\d?){0,2}|-(?:19|20)\d\d|[ -]?[qh]\d)|\d\d?-\d\d?(?:-\d{4})?"
+    r"|(?:q[1-4]|h[12]|(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec))[ -](?:19|20)\d\d"
+)
+# Eight digits are a day where only a day would stand.
+_A_COMPACT_DAY = re.compile(
+    r"(?:(?<=\bon )(?<!update on )(?<!news on )(?<!check on )|(?<=\bsince )"
+    r"|(?=\d{8}(?:에(?!서)|부터|까지)))20\d\d[01]\d[0-3]\d\b",
+    re.ASCII,
+)
 _A_STANDARD = re.compile(r"(?:iso|iec|rfc|sha|aes|cve|cwe|nist|sp|rsa|fips|port|rtx|gtx)(?![a-z])")
 
 _KOREAN_UNITS = {"날": "day", "주": "week", "달": "month", "해": "year"}
@@ -156,6 +165,7 @@ def order_numbers(text: str) -> Iterator[Token]:
             text.endswith(("minimum ", "min ", "최소 "), 0, match.start())
             or _A_DATE.fullmatch(spaced[1] if spaced else number)
             or _A_STANDARD.match(number)
+            or (not match["label"] and _A_COMPACT_DAY.match(text, match.start("number")))
         ):
             continue
         elif match["label"] or match["after"] is not None:

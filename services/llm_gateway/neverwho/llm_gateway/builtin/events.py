@@ -39,7 +39,9 @@ def types_of(reading: Reading) -> list[str]:
         return reading.all("outcome")
     if reading.has("login", "attempt"):
         return ["auth_failure", "auth_success"] if reading.has("attempt", "listing") else ["auth_success"]
-    return [""]
+    # A server logs several lines with the login name for each attempt.
+    tried = reading.has("address") and "login_name" in reading.all("dimension") and not reading.has("log")
+    return ["auth_failure", "auth_success"] if tried else [""]
 
 
 async def answer_events(reading: Reading, question: Question, calls: Calls) -> Answer:

@@ -13,6 +13,7 @@ from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 
 MOST_SLICES = 6
 _MOST_NAMES = 5
+_THE_REST = ("the rest", "나머지", "그 외")
 _GROUPS = ("", "month", "status", "product", "counterparty")
 _NOT_GOODS = re.compile(
     "기준|기간|조건|배송|적용|period|if|will|how is|how are|does|do(?: we| you)?|.*[요까죠]"
@@ -197,6 +198,8 @@ def impossible(
     )
     if least and most and max(least) > min(most):  # "under $20 or over $250"
         parts += reading.words_for("and") or reading.words_for("amount")
+    if reading.names and not reading.excluded_names:  # "I have seen Uber. What was the rest?"
+        parts += [word for word in reading.words_for("rest") if word.lower() in _THE_REST]
     if sources == ["orders"]:
         parts += [name.text for name in reading.names if name.role == "account"]
     if len(slices) > MOST_SLICES or max(len(reading.names), len(reading.excluded_names)) > _MOST_NAMES:

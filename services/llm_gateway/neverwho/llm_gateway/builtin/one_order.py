@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from string import ascii_letters
 
 from neverwho.llm_gateway.answering import Answer, Language
@@ -12,7 +13,7 @@ from neverwho.llm_gateway.builtin.documents import search
 from neverwho.llm_gateway.builtin.money_checks import item_picked
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
-from neverwho.llm_gateway.builtin.wording import say
+from neverwho.llm_gateway.builtin.wording import money, say
 from neverwho.v1.orders_pb2 import GetOrderResponse, ListOrdersResponse
 
 _MOST_ORDERS = 5
@@ -26,6 +27,11 @@ async def by_number(reading: Reading, language: Language, calls: Calls) -> Answe
         replies = await _fetched([full], calls)
     pick = item_picked(reading) if len(numbers) == 1 else ""
     text = "\n\n".join("\n".join(rows.one_order(reply, language, pick)) for reply in replies)
+    found = [reply.order for reply in replies if reply.order.total]
+    alike = len(found) == len(numbers) > 1 and len({order.currency for order in found}) == 1
+    if alike and ("total" in reading.all("measure") or reading.has("both")):
+        total = sum(Decimal(order.total) for order in found)
+        text += f"\n\n{say(language, 'together')} {money(str(total), found[0].currency, language)}"
     answer = qualified(Answer(text, sum(reply.found for reply in replies)), numbers[_MOST_ORDERS:], language)
     if not (answer.matched_count and reading.has("policy")):
         return answer

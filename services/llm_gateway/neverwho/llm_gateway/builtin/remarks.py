@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from neverwho.llm_gateway.builtin.asides import POINTS_BACK, SENTENCE_END
+from neverwho.llm_gateway.builtin.asides import POINTS_BACK, SAYS_THE_SUBJECT, SENTENCE_END
 from neverwho.llm_gateway.builtin.inflecting import everyday_tags
+from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading, read
 from neverwho.llm_gateway.builtin.routing import names_records, topics_of
@@ -26,6 +27,7 @@ _A_REASON = re.compile(
     re.IGNORECASE,
 )
 _OF_POINTS_GAINED = re.compile(r"\b(?:did|get|earn)|쌓|적립[되된됐]|받", re.IGNORECASE)
+_KIN = {*SAME_NAME["mom"], *SAME_NAME["dad"]}
 _ASKS = ("measure", "listing", "sort", "rank", "group", "which", "when", "where", "who", "any", "compare")
 _CONDITIONS = ("group", "order_id", "address", "applies", "including", "including_before", "profile")
 
@@ -90,7 +92,7 @@ def _parties(remark: Reading) -> list[Name]:
         name
         for name in remark.names
         if name.role in ("at", "host", "login_name")
-        or name.is_a_shop()
+        or (name.is_a_shop() and (name.text.lower() not in _KIN or name.role in ("to", "from")))
         or name.is_a_machine()
         or (name.text[0].isupper() and not remark.text.startswith(name.text))
     ]
@@ -105,6 +107,8 @@ def _adds_nothing(remark: Reading, question: Reading) -> bool:
         return False  # It may be a question of its own.
     if remark.has("policy", "general") and remark.has("action", "status", "outcome", "login"):
         return False
+    if remark.has("compare") and _may_narrow(remark) and not remark.has("me"):  # 지난달과 비교해서
+        return False
     unsupported = [t for t in remark.tokens if "unsupported" in t and remark.text[t.start] not in "안못"]
     if unsupported or remark.excluded_names or remark.excluded_statuses or len(remark.bounds) == 1:
         return False
@@ -113,7 +117,8 @@ def _adds_nothing(remark: Reading, question: Reading) -> bool:
     if remark.statuses and not (question.statuses or question.periods):
         return False
     bought = remark.has("spend", "source", "transfer", "type") and topics_of(question) == ["money"]
-    goods = bought and not all(everyday_tags(name.text) for name in remark.names)
+    meant = bought or SAYS_THE_SUBJECT.search(remark.text)
+    goods = meant and not all(everyday_tags(name.text) for name in remark.names)
     return bool(question.names) or not (goods or _parties(remark))
 
 

@@ -198,8 +198,7 @@ def _taken_out(here: _Place) -> Tags | None:
 
 def _trying(here: _Place) -> Tags | None:
     """As in "how many times did someone try root?"."""
-    counted = "measure=count" in here.anywhere and "noun" not in here.anywhere
-    counted = here.words() == "try" and (counted or {"address", "noun=login_name"} <= here.anywhere)
+    counted = here.words() == "try" and "measure=count" in here.anywhere and "noun" not in here.anywhere
     return {"attempt": "", "past": ""} if counted and _of_machines(here) else None
 
 

@@ -90,6 +90,10 @@ def part_of_year(match: Match, _: datetime) -> Parts:
     return Parts(year=int(match[1]), months=((int(match[3]) - 1) * length + 1, length))
 
 
+def quarter_of_year(match: Match, _: datetime) -> Parts:
+    return Parts(year=2000 + int(match[3]), months=(3 * int(match[1] or match[2]) - 2, 3))
+
+
 def so_far(match: Match, now: datetime) -> Parts:
     return Parts(whole=Period(period_of(stepped(match[1], 0, now), now).first, now.date()))
 

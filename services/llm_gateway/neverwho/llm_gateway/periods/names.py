@@ -15,6 +15,7 @@ from neverwho.llm_gateway.periods.meanings import (
     of_day,
     of_month,
     part_of_year,
+    quarter_of_year,
     rolling,
     season,
     short_year,
@@ -65,6 +66,12 @@ _RULES: list[tuple[str, Rule]] = [
     ),
     (rf"{_YEAR}[-/]{_MONTH}[-/](\d\d?)", lambda m, _: replace(of_month(m[2], m[3]), year=int(m[1]))),
     (_YEAR + r"-?([qh])([1-4])", part_of_year),
+    (
+        r"(?:q([1-4])(?: ?'|/| )|([1-4])q ?'?)(?:20)?([12]\d)(?!\d)(?:(?<=\d{4})|(?<=['/q]\d\d))",
+        quarter_of_year,
+    ),
+    (r"([1-4])q", lambda m, _: Parts(months=(3 * int(m[1]) - 2, 3))),
+    (rf"{_MONTH}-{_YEAR}", lambda m, _: replace(of_month(m[1]), year=int(m[2]))),
     (_YEAR + r"(0\d|1[012])([0-3]\d)", lambda m, _: of_day(date(int(m[1]), int(m[2]), int(m[3])))),
     (
         _YEAR + r" ?[-./] ?(0?[1-9]|1[012])(?!/\d\d?/)",

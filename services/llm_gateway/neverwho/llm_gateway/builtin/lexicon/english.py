@@ -199,7 +199,8 @@ WORDS = {
         " supposed_to (have|has|need|needs)_to can_(i|we|a|an|customers|employees|users|staff) may_i"
         " how_(do|can|should|would)_(i|we|you|one) how_to how_(long|soon|quickly|fast)"
         " how_(is|are)_(a|an) what_happens what_if what_(do|should)_(i|we)_do if why explain define"
-        " definition meaning eligible is_it_(possible|ok|okay) can_be (fall|falls)_under violate violates"
+        " definition meaning eligible is_it_(possible|ok|okay)"
+        " (can|could)_(still_|)be cancellable returnable refundable (fall|falls)_under violate violates"
         " violated violation apply applies comply compliance do_you_(accept|offer|ship|charge)"
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
         " (the|a|your)_(minimum|min)_order lockout locked lock work works do_i_need"
@@ -255,7 +256,7 @@ WORDS = {
     "noun=counterparty which": "(which|what)_place",
     "noun=counterparty each": "(by|per|each)_place",
     "name": "first_aid (tank|crop)_(top|tops) best_buy whole_foods money_box"
-        " (gift|birthday|christmas|greeting|memory|sd|graphics)_(card|cards)",
+        " (playing|business|gift|birthday|christmas|greeting|memory|sd|graphics)_(card|cards)",
     "count=2": "couple couple_of",
     "to_me": "to_me (to|into)_my_account",
     "type=both measure=total": "(income|deposits)_(minus|less)_(spending|expenses|withdrawals) left_over"
