@@ -1,8 +1,8 @@
 """The asyncio client. Its methods mean what the blocking client's do."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterable, Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import grpc
 
@@ -11,8 +11,9 @@ from neverwho.common.principal import Audience
 from neverwho.sdk.answers import Answer, ask_request
 from neverwho.sdk.bound import AsyncBoundChannel
 from neverwho.sdk.endpoints import Endpoints
-from neverwho.sdk.stubs import ASK_SECONDS, READ_SECONDS, BaseSession, Stub
-from neverwho.v1 import auth_pb2, retrieval_pb2
+from neverwho.sdk.loading import async_batches
+from neverwho.sdk.stubs import ASK_SECONDS, READ_SECONDS, BaseSession, Stub, deletion_of
+from neverwho.v1 import auth_pb2, orders_admin_pb2, retrieval_admin_pb2, retrieval_pb2
 from neverwho.v1.audit_pb2_grpc import AuditServiceStub
 from neverwho.v1.auth_pb2_grpc import AuthServiceStub, DirectoryServiceStub, OperatorServiceStub
 from neverwho.v1.gateway_pb2_grpc import GatewayServiceStub
@@ -31,6 +32,9 @@ if TYPE_CHECKING:
         retrieval_admin_pb2_grpc,
         retrieval_pb2_grpc,
     )
+
+R = TypeVar("R")
+Rows = Iterable[R] | AsyncIterable[R]
 
 
 class AsyncClient:
@@ -79,6 +83,11 @@ class AsyncClient:
     def resume(self, token: str, scopes: Sequence[str] = ()) -> "AsyncSession":
         return AsyncSession(self, token, scopes=scopes)
 
+    async def delete_tenant(self, operator_credential: str, tenant: str) -> None:
+        request = deletion_of(tenant)
+        await (await self.admin(operator_credential, tenant)).erase_data()
+        await self.operator(operator_credential).DeleteTenant(request)
+
     async def _session(self, sign_in: Callable[[], Awaitable[Any]]) -> "AsyncSession":
         reply = await sign_in()
         return AsyncSession(self, reply.token.token, reply.principal, renew=sign_in)
@@ -95,7 +104,7 @@ class AsyncClient:
 
 
 class AsyncSession(BaseSession):
-    """For a load, pass `batches(...)` to the admin stub."""
+    """Its loads also take rows from an async iterable."""
 
     orders: "Stub[orders_pb2_grpc.OrdersServiceAsyncStub]" = Stub(OrdersServiceStub, "orders", READ_SECONDS)
     retrieval: "Stub[retrieval_pb2_grpc.RetrievalServiceAsyncStub]" = Stub(
@@ -153,3 +162,46 @@ class AsyncSession(BaseSession):
 
     async def call(self, tool: str, arguments: Mapping[str, object] | None = None) -> Any:
         return await self._call(tool, arguments or {})
+
+    async def load_orders(
+        self, rows: Rows[orders_admin_pb2.OwnedOrder]
+    ) -> orders_admin_pb2.LoadOrdersResponse:
+        return await self.orders_admin.LoadOrders(async_batches(orders_admin_pb2.LoadOrdersRequest, rows))
+
+    async def load_transactions(
+        self, rows: Rows[orders_admin_pb2.OwnedTransaction]
+    ) -> orders_admin_pb2.LoadTransactionsResponse:
+        return await self.orders_admin.LoadTransactions(
+            async_batches(orders_admin_pb2.LoadTransactionsRequest, rows)
+        )
+
+    async def load_customers(
+        self, rows: Rows[orders_admin_pb2.OwnedProfile]
+    ) -> orders_admin_pb2.LoadCustomersResponse:
+        return await self.orders_admin.LoadCustomers(
+            async_batches(orders_admin_pb2.LoadCustomersRequest, rows)
+        )
+
+    async def load_events(
+        self, rows: Rows[retrieval_pb2.Event], access: retrieval_admin_pb2.Access
+    ) -> retrieval_admin_pb2.LoadEventsResponse:
+        return await self.retrieval_admin.LoadEvents(
+            async_batches(retrieval_admin_pb2.LoadEventsRequest, rows, access=access)
+        )
+
+    async def put_document(
+        self,
+        document: retrieval_admin_pb2.Document,
+        access: retrieval_admin_pb2.Access,
+        *,
+        replace: bool = False,
+    ) -> retrieval_admin_pb2.PutDocumentResponse:
+        request = retrieval_admin_pb2.PutDocumentRequest(document=document, access=access, replace=replace)
+        return await self.retrieval_admin.PutDocument(request)
+
+    async def erase_data(self) -> int:
+        labelled = await self.retrieval_admin.EraseRetrieval(
+            retrieval_admin_pb2.EraseRetrievalRequest(whole_tenant=True)
+        )
+        owned = await self.orders_admin.EraseOrders(orders_admin_pb2.EraseOrdersRequest(whole_tenant=True))
+        return labelled.erased + owned.erased

@@ -33,16 +33,31 @@ class _Attempt:
     def watched(self, requests: Any) -> Iterator[Any]:
         try:
             yield from requests
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             # The stream stops short of `end`, so the service changes nothing.
+            self._failure = error
+
+    async def watched_async(self, requests: Any) -> AsyncIterator[Any]:
+        try:
+            async for request in requests:
+                yield request
+        except (Exception, SystemExit) as error:
             self._failure = error
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, grpc.RpcError):
-            raise self._failure or refusal_of(error, self._service) from None
+        if not isinstance(error, grpc.RpcError):
+            return
+        if self._failure is None:
+            raise refusal_of(error, self._service) from None
+        context = self._failure.__context__
+        try:
+            raise self._failure
+        finally:
+            # The caller's own error keeps the chain that it was raised with.
+            self._failure.__context__ = context
 
 
 @dataclass(frozen=True)
@@ -57,8 +72,9 @@ class _Bound:
 
         def call(request: Any, timeout: float | None = self.timeout, metadata: Any = ()) -> Any:
             attempt = _Attempt(self.service)
-            if shape == "stream_unary" and not hasattr(request, "__aiter__"):
-                request = attempt.watched(request)
+            if shape == "stream_unary":
+                watch = attempt.watched_async if hasattr(request, "__aiter__") else attempt.watched
+                request = watch(request)
             return invoke(
                 lambda bearer: method(request, timeout=timeout, metadata=(*call_metadata(bearer), *metadata)),
                 attempt,

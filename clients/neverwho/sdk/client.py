@@ -8,13 +8,12 @@ import grpc
 from google.protobuf.message import Message
 
 from neverwho.common.channels import open_channel
-from neverwho.common.errors import Refusal
-from neverwho.common.principal import DEFAULT_TENANT, Audience
+from neverwho.common.principal import Audience
 from neverwho.sdk.answers import Answer, ask_request
 from neverwho.sdk.bound import BoundChannel
 from neverwho.sdk.endpoints import Endpoints
 from neverwho.sdk.loading import batches
-from neverwho.sdk.stubs import ASK_SECONDS, READ_SECONDS, BaseSession, Stub
+from neverwho.sdk.stubs import ASK_SECONDS, READ_SECONDS, BaseSession, Stub, deletion_of
 from neverwho.v1 import auth_pb2, orders_admin_pb2, retrieval_admin_pb2, retrieval_pb2
 from neverwho.v1.audit_pb2_grpc import AuditServiceStub
 from neverwho.v1.auth_pb2_grpc import AuthServiceStub, DirectoryServiceStub, OperatorServiceStub
@@ -74,10 +73,9 @@ class Client:
 
     def delete_tenant(self, operator_credential: str, tenant: str) -> None:
         """Erases its documents, events and orders, then its users and credentials."""
-        if tenant in ("", DEFAULT_TENANT):
-            raise Refusal("INVALID_REQUEST", "the default tenant cannot be deleted: erase its data instead")
+        request = deletion_of(tenant)
         self.admin(operator_credential, tenant).erase_data()
-        self.operator(operator_credential).DeleteTenant(auth_pb2.DeleteTenantRequest(name=tenant))
+        self.operator(operator_credential).DeleteTenant(request)
 
     def _session(self, sign_in: Callable[[], Any]) -> "Session":
         reply = sign_in()

@@ -4,16 +4,24 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from neverwho.common import api
+from neverwho.common.errors import Refusal
 from neverwho.common.limits import LIMITS
 from neverwho.common.narrowing import tool_named
-from neverwho.common.principal import Audience
+from neverwho.common.principal import DEFAULT_TENANT, Audience
 from neverwho.sdk.wallet import Wallet
-from neverwho.v1.auth_pb2 import Principal
+from neverwho.v1.auth_pb2 import DeleteTenantRequest, Principal
 
 S = TypeVar("S")
 
 READ_SECONDS = 30.0
 ASK_SECONDS = LIMITS.question_seconds + 5.0
+
+
+def deletion_of(tenant: str) -> DeleteTenantRequest:
+    """Made before the tenant's data is erased, as auth's own refusal would come too late."""
+    if tenant in ("", DEFAULT_TENANT):
+        raise Refusal("INVALID_REQUEST", "the default tenant cannot be deleted: erase its data instead")
+    return DeleteTenantRequest(name=tenant)
 
 
 class BaseSession:
