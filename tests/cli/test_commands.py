@@ -159,3 +159,11 @@ def test_a_clearance_without_an_audience_is_refused_beside_a_manifest_too(cli, t
             "load", kind, tmp_path / file, "--manifest", manifest, "--clearance", 3
         )
     assert cli.json("docs", "labels")["documents"] == []
+
+
+def test_a_chat_goes_on_after_a_line_in_another_encoding(tenant):
+    lines = "내 주문\n".encode("cp949") + b"Show my orders\n"
+    command = [sys.executable, "-m", "neverwho.cli", "chat", "--as", "C001", "--tenant", tenant.name]
+    done = subprocess.run(command, input=lines, capture_output=True, check=True)
+    assert b"not UTF-8" in done.stderr
+    assert done.stdout.count(b"No matching orders") == 1

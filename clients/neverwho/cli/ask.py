@@ -1,8 +1,11 @@
 """ask and chat."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -62,6 +65,22 @@ def ask(question: str, today: datetime | None) -> None:
     _answer(connect.person(), question, (), today)
 
 
+def _questions() -> Iterator[str]:
+    if sys.stdin.isatty():
+        # With it, the arrow keys work, and a backspace takes a whole Hangul syllable.
+        with suppress(ImportError):
+            import_module("readline")
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    with suppress(EOFError):
+        while True:
+            line = input("> " if sys.stdin.isatty() else "").strip()
+            if "\ufffd" in line:
+                say(f"that line is not {sys.stdin.encoding.upper()}, and was not asked")
+            elif line:
+                yield line
+
+
 @click.command()
 @_today
 @connect.person_options
@@ -69,15 +88,10 @@ def chat(today: datetime | None) -> None:
     """Ask questions, one to a line. Each may follow up on those before it. Ctrl-D ends it."""
     session = connect.person()
     history: list[Answer] = []
-    while True:
+    for question in _questions():
         try:
-            question = input("> " if sys.stdin.isatty() else "").strip()
-        except EOFError:
-            return
-        try:
-            if question:
-                history.append(_answer(session, question, history, today))
-                click.echo()
+            history.append(_answer(session, question, history, today))
+            click.echo()
         except Refusal as refusal:
             if refusal.reason != "INVALID_REQUEST":
                 raise

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from neverwho.cli.output import F, json_option, option, remembered
+from neverwho.cli.output import F, filled, json_option, option, remembered
 from neverwho.common.errors import Refusal, SetupError
 from neverwho.common.principal import DEFAULT_TENANT
 from neverwho.sdk import Client, Session
@@ -15,7 +15,11 @@ from neverwho.v1.auth_pb2 import CreateCredentialRequest
 
 def tenant_options(command: F) -> F:
     tenant = remembered(
-        "--tenant", envvar="NEVERWHO_TENANT", metavar="NAME", help="Needed only if you have several."
+        "--tenant",
+        type=filled,
+        envvar="NEVERWHO_TENANT",
+        metavar="NAME",
+        help="Needed only if you have several.",
     )
     return json_option(tenant(command))
 

@@ -5,7 +5,7 @@ from unicodedata import normalize
 import click
 
 from neverwho.cli import connect
-from neverwho.cli.output import confirmed, counted, show
+from neverwho.cli.output import confirmed, counted, filled, show
 from neverwho.common.errors import Refusal
 from neverwho.v1.auth_pb2 import DeleteUserRequest
 from neverwho.v1.orders_admin_pb2 import EraseOrdersRequest
@@ -24,7 +24,7 @@ def erase() -> None:
 
 
 @erase.command()
-@click.argument("subject_id", metavar="ID")
+@click.argument("subject_id", type=filled, metavar="ID")
 @_confirm
 @connect.tenant_options
 def subject(subject_id: str) -> None:
@@ -58,16 +58,16 @@ def subject(subject_id: str) -> None:
 
 
 @erase.command()
-@click.option("--host", default="")
-@click.option("--login-name", default="")
-@click.option("--before", default="", metavar="TIME", help="As 2026-06-20, in the tenant's time zone.")
+@click.option("--host", type=filled, metavar="NAME")
+@click.option("--login-name", type=filled, metavar="NAME")
+@click.option("--before", type=filled, metavar="TIME", help="As 2026-06-20, in the tenant's time zone.")
 @_confirm
 @connect.tenant_options
-def events(host: str, login_name: str, before: str) -> None:
+def events(host: str | None, login_name: str | None, before: str | None) -> None:
     """Erase the events that meet all the conditions given."""
     if not (host or login_name or before):
         raise click.UsageError("Give --host, --login-name or --before.")
-    request = EraseRetrievalRequest(host=host, login_name=login_name, before=before)
+    request = EraseRetrievalRequest(host=host or "", login_name=login_name or "", before=before or "")
     erased = connect.admin().retrieval_admin.EraseRetrieval(request).erased
     show({"erased": erased}, f"Erased {counted(erased, 'event')}.")
 

@@ -15,6 +15,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def filled(value: str) -> str:
+    """A parameter's type. A script's unset variable must not come to mean "any" or "the default"."""
+    if not value.strip():
+        raise click.BadParameter("it is empty.")
+    return value
+
+
 def remembered(*names: str, **attributes: Any) -> Callable[[F], F]:
     """An option that helpers read with `option()`, so that commands need not pass it along."""
 
