@@ -148,6 +148,22 @@ def test_charts_and_lists_show_the_databases_figures(console, tenant, open_page)
     expect(page.get_by_role("heading", name="1 event")).to_be_visible()
 
 
+def test_orders_keep_their_numbers_whole_and_deny_no_cancellation(console, tenant, open_page):
+    put_user(tenant, "mina")
+    items = [OrderItem(product="Wooden school colouring set " * 3)] * 5
+    orders = [
+        Order(order_id="581338", currency="GBP", total="50", items=items),
+        Order(order_id="C581339", currency="GBP", total="-20", status="cancelled"),
+        Order(order_id="581340", currency="USD", total="7", status="cancelled"),
+    ]
+    tenant.admin.load_orders(OwnedOrder(owner="mina", order=order) for order in orders)
+    main = go(open_page(console, tenant, "mina"), "orders")
+    figures = [group.locator("strong").all_inner_texts() for group in main.locator(".figures").all()]
+    assert sorted(figures) == [["$7.00", "$7.00", "$0.00"], ["£30.00"]]
+    number = main.get_by_role("button", name="581338").bounding_box()
+    assert number["height"] < 30
+
+
 def test_an_admin_adds_a_user_then_uploads_relabels_and_deletes(console, tenant, open_page):
     put_user(tenant, "root", admin=True)
     page = open_page(console, tenant, "root")

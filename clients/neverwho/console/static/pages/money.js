@@ -35,7 +35,7 @@ async function inCurrency(kind, wanted, total) {
   const format = (amount) => money(amount, currency);
   const title = `${kind.chart} (${currency}${keys.length === MONTHS ? t(`, the latest ${MONTHS}`, `, 최근 ${MONTHS}개월`) : ""})`;
   return [
-    h("dl.figures", null, kind.figures.map(([key, name]) => figure(name, format(total[key])))),
+    h("dl.figures", null, kind.figures(total).map(([key, name]) => figure(name, format(total[key])))),
     keys.length > 0 && barChart({ title, unit: t("Month", "월"), keys, label: shortMonth, series, format }),
   ];
 }
@@ -85,11 +85,15 @@ export const orders = page({
     field(t("Product", "상품"), input("products", { type: "search", maxlength: 200 })),
     field(t("Status", "상태"), select("statuses", [["", t("Any", "전체")], ...Object.entries(STATUSES).map(([key, [name]]) => [key, name])])),
   ],
-  figures: [["net", t("Ordered", "주문 금액")], ["given_back", t("Cancelled or refunded", "취소·환불")], ["spent", t("Spent", "실제 지출")]],
+  // Credit notes are taken off `net` and are not in `given_back`, so a zero there does not mean that nothing was cancelled.
+  figures: (total) => [
+    ...(Number(total.given_back) ? [["net", t("Ordered", "주문 금액")], ["given_back", t("Cancelled or refunded", "취소·환불")]] : []),
+    ["spent", t("Spent", "실제 지출")],
+  ],
   chart: t("Spent by month", "월별 지출"),
   series: [["spent", t("Spent", "지출"), "first"]],
   columns: [
-    [t("Order", "주문 번호"), (order) => button(order.order_id, () => openOrder(order), "link")],
+    [t("Order", "주문 번호"), (order) => button(order.order_id, () => openOrder(order), "link"), "code"],
     [t("Date", "날짜"), (order) => day(order.ordered_at), "whole"],
     [t("Items", "상품"), ({ items, item_count }) =>
       items.map((item) => item.product || item.sku).join(", ") + (item_count > items.length ? ` +${number(item_count - items.length)}` : "")],
@@ -109,7 +113,7 @@ export const transactions = page({
     field(t("Counterparty or memo", "거래처 또는 메모"), input("counterparties", { type: "search", maxlength: 200 })),
     field(t("Type", "구분"), select("type", { "": t("Any", "전체"), ...TYPES })),
   ],
-  figures: [["deposits", t("Deposits", "입금")], ["withdrawals", t("Withdrawals", "출금")], ["net", t("Net", "입금 − 출금")]],
+  figures: () => [["deposits", t("Deposits", "입금")], ["withdrawals", t("Withdrawals", "출금")], ["net", t("Net", "입금 − 출금")]],
   chart: t("By month", "월별 입출금"),
   series: [["deposits", t("Deposits", "입금"), "first"], ["withdrawals", t("Withdrawals", "출금"), "second"]],
   columns: [
