@@ -31,6 +31,9 @@ ENGLISH = {
         ),
         "How much did I spend in Q4 2025?": out.days("2025-10-01", "2025-12-31").total(),
         "How much did I spend in Q4 '25?": out.days("2025-10-01", "2025-12-31").total(),
+        "What's my total income this year, salary included?": into.year(2026).total(),
+        "How much came in and how much went out in April?": says(into.month(4).sum, out.month(4).sum),
+        "Has Best Buy charged me since May 20?": out.at("Best").days("05-20", "06-25").number(),
         "who's been sending me money this year": into.year(2026).top("party"),
         "How much did I spend on bills last month?": declines("bills", out.month(5).sum),
         "how many payments in May >> and April? >> which month had more?": says(
@@ -48,6 +51,8 @@ ENGLISH = {
         "can I return my last order?": says(latest.number) + quotes("2.1 2.2"),
         f"total of {latest.number} and {bought.rows[0].number}": says(latest.amount + bought.rows[0].amount),
         "Which of my orders can still be cancelled?": quotes("2.2"),
+        "what's the oldest order that's still pending": bought.having(status="pending").first("oldest"),
+        "Is my last order still pending?": bought.first("newest"),
         "Did I order any shoes?": declines("shoes"),
         "pending orders with a desk lamp in January": says("No matching", "any other status"),
         "I changed my mind about something I bought. Is there a fee for cancelling?": quotes("2.2"),
@@ -57,6 +62,7 @@ ENGLISH = {
         "failed logins except from 192.0.2.0/24": declines("192.0.2.0/24", len(failed.rows)),
         "failed logins from 192.0.2.x by host": declines("192.0.2.x", len(failed.rows)),
         "Ticket INC-20431: failed login counts on db-01": failed.having(host="db-01").number(),
+        "failed logins on db-01 >> what about bastion": failed.having(host="bastion").number(),
         "db-01 is acting up. How many failed logins?": failed.having(host="db-01").number(),
     },
 }
@@ -70,14 +76,24 @@ KOREAN = {
         "5월 장보는 데 얼마 들었어": declines("장보는", won.month(5).sum),
         "5월에 배민 얼마 썼어 >> 몇 번 시킨 거야?": won.at("배달").month(5).number(),
         "부산에서 스타벅스 얼마 썼어": Expected(("부산",), ("스타벅스",), declines=True),
+        "전 고객 지출 합계": no_call("본인"),
         "룸메가 배민에 얼마 썼어?": no_call("본인"),
     },
     "shop-ko": {
         "전화번호는 010-1234-5678입니다. 마지막 주문 상태 알려주세요": ko_bought.first("newest"),
         "마지막 주문에 뭐 있었어? >> 그중 제일 싼 건?": cheapest_in(ko_latest),
+        "사료가 다 떨어져 가네요. 마지막으로 산 게 언제였죠?": with_background(
+            "떨어져", ko_bought.with_item("사료").first("newest")
+        ),
         "선물용으로 샀던 텀블러 얼마였죠?": declines("선물용") + says("텀블러"),
     },
     "staff": {
+        "이번 주에 deploy가 db-01에 로그인 실패했어?": (
+            failed.having(login="deploy", host="db-01").days("06-22", "06-28").number()
+        ),
+        "bastion 쪽이 좀 찜찜한데 마지막 로그인 실패가 언제야?": with_background(
+            "찜찜", failed.having(host="bastion").first("newest")
+        ),
         "192.0.2 대역에서 온 로그인 실패": network.number(),
         "web-01이랑 db-01 중에 어디가 실패 더 많아?": says("web-01 쪽이 db-01보다"),
     },

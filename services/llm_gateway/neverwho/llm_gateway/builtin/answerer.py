@@ -19,6 +19,7 @@ from neverwho.llm_gateway.builtin.planning import Plan
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
 from neverwho.llm_gateway.builtin.scanning import tidy
+from neverwho.llm_gateway.builtin.subjects import with_subject
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse
 
@@ -80,6 +81,7 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
     notes = []
     if topic in ("money", "events") and not part.inner:
         reading, vague = with_implied_periods(reading, question.now)
+        reading = await with_subject(reading, topic, calls)
         notes = [Answer(say(language, "recently", word=quoted(word))) for word in vague]
     match topic:
         case "help":
@@ -97,7 +99,8 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
             if found.matched_count or len(reading.names) != 1 or reading.has("policy", "general", "outline"):
                 return found
             # The one word that no document has may be a shop or a product.
-            bought = await answer_money(reading, question, calls) if reading.has("me", "past") else found
+            own = reading.has("me", "past", "measure")
+            bought = await answer_money(reading, question, calls) if own else found
             return bought if bought.matched_count else found
     try:
         answer = await _from_records(replace(part, reading=reading), topic, question, calls)

@@ -53,13 +53,24 @@ def plans_of(question: Question) -> list[Plan]:
             first, remark = plans[0], plans[1].reading
             if plans[1].topics == first.topics and _only_narrows(pieces[-1], question.now):
                 return plans[1:]
-            if list(plans[1].topics) == ["documents"] != list(first.topics) and not remark.has(*_OF_RULES):
+            idle = list(plans[1].topics) == ["documents"] != list(first.topics)
+            idle = idle or ("order" in first.topics and not remark.has("order_id", "sort", "profile"))
+            if idle and not remark.has(*_OF_RULES):
                 # "Where is order 1001? It is a present."
                 asides = [*first.reading.asides, *(name.text for name in remark.names)]
                 return [replace(first, reading=replace(first.reading, asides=asides))]
         if len(plans) > 1 and sum("documents" in part.topics for part in plans) <= 1:
-            return plans
+            return plans if "?" in pieces[0] else [_in_the_period_of(plans[-1], part) for part in plans]
     return [_plan(question.text, earlier, question.now)]
+
+
+def _in_the_period_of(last: Plan, part: Plan) -> Plan:
+    """April is of both halves of "how much came in and how much went out in April?"."""
+    own, other = part.reading, last.reading
+    alike = part.topics == last.topics and own.has("measure") and other.has("measure")
+    if not alike or part.inner or own.periods or own.has("ever", "sort") or not other.periods:
+        return part
+    return replace(part, reading=replace(own, periods=other.periods))
 
 
 def _only_narrows(text: str, now: datetime) -> bool:

@@ -137,8 +137,11 @@ async def slices_of(reading: Reading, calls: Calls) -> list[Arguments]:
         for days in [period.arguments(moments=True) for period in reading.periods] or [{}]
     ]
     placed: list[tuple[str, str]] = []
-    for name in names_in(reading):
+    ages: dict[str, int] = {}
+    for name in sorted(names_in(reading), key=lambda name: name.age):
         field = await _field_of(name, calls)
+        if ages.setdefault(field, name.age) < name.age:
+            continue  # "And bastion?" turned out to be a host too, in place of this one.
         if field == "text" and "text" in dict(placed):  # One message may hold both.
             raise Unanswerable([name.text])
         placed += [] if (field, name.text) in placed else [(field, name.text)]

@@ -77,7 +77,7 @@ def merge(old: Reading, new: Reading) -> Reading:
         + new.excluded_statuses,
         bounds=new.bounds or ({} if _widens(new) else old.bounds),
         words=old.words | new.words,
-        asides=new.asides,
+        asides=new.asides if new.names else [*old.asides, *new.asides],
         not_applied=[*old.not_applied, *new.not_applied, *lost],
     )
     if new.has("step_back"):
@@ -104,7 +104,8 @@ def _names(old: Reading, new: Reading) -> list[Name]:
         return _beside(old.names, new.names)
     # "On web-01?" does not replace "for root", nor a shop an account.
     kinds = {_kind(name, old) for name in new.names}
-    return [*(name for name in old.names if _kind(name, old) not in kinds), *new.names]
+    kept = [replace(name, age=name.age + 1) for name in old.names if _kind(name, old) not in kinds]
+    return [*kept, *new.names]
 
 
 def _kind(name: Name, reading: Reading) -> str:

@@ -26,6 +26,8 @@ class Name:
     joined: bool = False
     # The full names in the asker's records that hold all of its words, once they have been looked up.
     found_as: Sequence[str] = ()
+    # How many later questions have named something else beside it.
+    age: int = 0
 
     def is_a_shop(self) -> bool:
         return self.text.lower() in SAME_NAME.keys() - INCOME
@@ -68,6 +70,7 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
     result: list[Token] = []
     if not any("name" in token.tags for token in marked):
         return marked
+    of_logs = any(token.tags.keys() & {"login", "event", "outcome"} for token in marked)
     for token in marked:
         if "name" in token and (first := _start_of_word(text, result, token)) is not None:
             token = Token(result[first].start, token.end, token.tags)
@@ -81,7 +84,9 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
         ):
             result[-1] = Token(result[-1].start, result[-1].end, token.tags)
         last = result[-1] if result else None
-        if last and "name" in last and _continues(text, last, token):
+        # Hosts and login names are in Latin letters, so a Korean word is no part of one.
+        parted = of_logs and last and text[last.end - 1].isascii() != text[token.start].isascii()
+        if last and "name" in last and not parted and _continues(text, last, token):
             result[-1] = Token(last.start, token.end, last.tags)
         elif (
             "name" in token
@@ -139,7 +144,9 @@ def _links(text: str, name: Token, between: Token) -> bool:
     word = text[between.start : between.end].lower()
     tight = name.end == between.start and text[between.end : between.end + 1] != " "
     return "quoted" not in name and (
-        word in ("of", "&") or (tight and word == "의") or _is_a_noun_ending(text, word)
+        word in ("of", "&")
+        or (tight and word == "의")
+        or (_is_a_noun_ending(text, word) and not text[name.end - 1].isascii())
     )
 
 

@@ -54,8 +54,8 @@ _RECORDS_KO = (
 _BETWEEN_KO = r"(?:[\w]{1,8} ){0,3}?"
 _KIN_EN = (
     r"(?:wife|husband|spouse|partner|friend|mom|mum|mother|dad|father|son|daughter|brother|sister|boss"
-    r"|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend|flatmate|housemate|kid|child|parents?"
-    r"|fianc[eé]e?|ex|manager|uncle|aunt|cousin|grand(?:ma|pa|mother|father|son|daughter))"
+    r"|colleague|coworker|neighbou?r|roommate|girlfriend|boyfriend|flatmate|housemate|kid|child|parent"
+    r"|fianc[eé]e?|ex|manager|uncle|aunt|cousin|grand(?:ma|pa|mother|father|son|daughter))s?\b"
 )
 _KIN_KO = (
     r"(?:아내|와이프|남편|친구|엄마|어머니|아빠|아버지|아들|딸|동생|언니|누나|오빠|형|동료|팀장|부장|과장"
@@ -75,7 +75,7 @@ _NOT_A_NAME = (
     r"|shop|merchant|place|product|item|card|account|employee|system|vendor|server|host)['’])"
 )
 _NOT_A_SUBJECT = (
-    r"(?!(?:i|we|you|it|they|that|this|the|my|our|an?|not|u|been|last|first|any|each|every|one)\b)"
+    r"(?!(?:i|we|you|it|they|that|this|the|my|our|an?|not|u|been|last|first|any|each|every|one|best)\b)"
 )
 # Each way to name somebody else, after what the text must hold for it to be worth trying.
 _SOMEONE_ELSE = [
@@ -102,7 +102,7 @@ _SOMEONE_ELSE = [
         ),
         (
             " (?:of|by|for|belonging) ",
-            rf"\b{_RECORDS_EN} (?:(?:of|placed by|made by|belonging to) (?:my {_KIN_EN}"
+            rf"\b{_RECORDS_EN} (?:(?:of|placed by|made by|belonging to) (?:my (?:\w+ )?{_KIN_EN}"
             r"|(?-i:[A-Z][a-z]+ [A-Z][a-z]+)\W*$)"
             rf"|(?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms|(?:account |card)holder)\b|[\w.]{{1,40}}@))",
         ),
@@ -135,12 +135,14 @@ _SOMEONE_ELSE = [
         ),
         (
             f"{_KIN_KO}|아이가|{_COMMON_NAME}",
-            rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?(?:의 {_BETWEEN_KO}| (?:명의의? )?)"
-            r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에))"
+            rf"(?:{_KIN_KO}|(?<![가-힣]){_COMMON_NAME})님?"
+            rf"(?:의 {_BETWEEN_KO}| (?:명의의? |\d+월 |(?:지난|이번|저번) ?[달주] )?)"
+            r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에(?! 얼마나? 있)))"
             rf"|(?:{_KIN_KO}님?(?:[이가은는]|께서)|아이가) {_BETWEEN_KO}"
-            r"(?:주문|구매|산 |샀|쓴|썼|결제[한했])"
+            r"(?:주문|구매|산 |샀|쓴|썼|시[킨켰]|결제[한했])"
             rf"|(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
-            rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|샀|산 ))",
+            rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}"
+            r"(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|써|샀|산 ))",
         ),
         (
             "씨|님|고객|회원|의|누가|사람|사용자|유저|타인|그분",
@@ -150,13 +152,14 @@ _SOMEONE_ELSE = [
             rf"[가-힣]{{2}}의 {_BETWEEN_KO}(?:주문|포인트|등급|잔액|거래)"
             r"|(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
             r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))"
+            r"|(?<![가-힣])전 ?(?:고객|회원) ?(?:의 )?(?:지출|주문|거래|구매|결제)"
             r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의|그분",
         ),
     )
 ]
 _OWN_KIND = re.compile(
-    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|earn|pay|paid|sales|revenue|who is)"
-    rf"|{_RECORDS_KO}|매출|썼|쓴|샀|산 |누구|이름",
+    rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|earn|pay|paid|withdr|sales|revenue|who is)"
+    rf"|{_RECORDS_KO}|매출|시[킨켰]|썼|쓴|샀|산 |누구|이름",
     re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from neverwho.llm_gateway.builtin.asides import beside_the_question, in_a_remark
 from neverwho.llm_gateway.builtin.idling import without_everyday_words
+from neverwho.llm_gateway.builtin.lexicon.names import SAME_NAME
 from neverwho.llm_gateway.builtin.naming import Name, gather, role_of, widest_phrase
 from neverwho.llm_gateway.builtin.scanning import scan
 from neverwho.llm_gateway.builtin.senses import settle
@@ -91,7 +92,8 @@ def read(text: str, now: datetime) -> Reading:
         if "name" in token.tags:
             name = Name(words[1:-1] if "quoted" in token else words, role_of(tokens, index), joined)
             if index in included and not reading.names:
-                reading.not_applied.append(words)
+                # The whole holds a shop or a salary. Whether it holds tax, no record says.
+                reading.not_applied += [] if words.lower() in SAME_NAME else [words]
             elif index in asides and index not in excluded:
                 reading.asides.append(words)
             elif index in excluded or name.text not in (other.text for other in reading.names):

@@ -79,7 +79,7 @@ def _is_whole(question: Reading) -> bool:
 
 def _gives_a_reason(remark: Reading) -> bool:
     narrows = remark.excluded_names or remark.excluded_statuses or remark.bounds or _parties(remark)
-    return bool(_A_REASON.search(remark.text)) and not (narrows or remark.has("action", "status"))
+    return bool(_A_REASON.search(remark.text)) and not (narrows or remark.has("action"))
 
 
 def _may_narrow(remark: Reading) -> bool:
@@ -103,8 +103,9 @@ def _adds_nothing(remark: Reading, question: Reading) -> bool:
         return True
     if not _TELLS.search(remark.text) or remark.has(*_CONDITIONS):
         return False
-    if remark.has("measure", "listing", "rank", "sort", "which") and names_records(remark):
-        return False  # It may be a question of its own.
+    ranks = set(remark.words_for("rank", "sort")) - {"처음", "first time"}
+    if (ranks or remark.has("measure", "listing", "which")) and names_records(remark):
+        return False  # It may be a question of its own, or one that this one is asked of.
     if remark.has("policy", "general") and remark.has("action", "status", "outcome", "login"):
         return False
     if remark.has("compare") and _may_narrow(remark) and not remark.has("me"):  # 지난달과 비교해서
@@ -119,9 +120,12 @@ def _adds_nothing(remark: Reading, question: Reading) -> bool:
     bought = remark.has("spend", "source", "transfer", "type") and topics_of(question) == ["money"]
     meant = bought or SAYS_THE_SUBJECT.search(remark.text)
     goods = meant and not all(everyday_tags(name.text) for name in remark.names)
-    return bool(question.names) or not (goods or _parties(remark))
+    of_logs = topics_of(question) == ["events"]  # SIEM and VPN are no hosts.
+    parties = [name for name in _parties(remark) if not (of_logs and name.text.isupper())]
+    return bool(question.names) or not (goods or parties)
 
 
 def _left_out(remark: Reading, question: Reading) -> list[str]:
-    words = [*(name.text for name in remark.names), *remark.words_for("period", "amount", "status")]
+    words = [name.text for name in remark.names]
+    words += remark.words_for("period", "amount", "status", "sort", "rank")
     return [word for word in (*words, *remark.asides) if word.lower() not in question.text.lower()]

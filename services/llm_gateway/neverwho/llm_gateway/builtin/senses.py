@@ -159,7 +159,10 @@ def _status(here: _Place) -> Tags | None:
     things = [at for at, t in enumerate(before) if "name" in t or ("source" in t and "plural" not in t)]
     since = [here.text[t.start : t.end].lower() for t in before[things[-1] :]] if things else []
     under_way = here.at(0).tags["status"].startswith("pending,") and "yes_no" not in here.tokens[0]
-    if not things or {"that", "which", "중"} & set(since) or here.words(-1) in ("i", "i've") or under_way:
+    of_which = {"that", "that's", "which", "still", "중"} & set(since) and not (
+        since[-1] == "still" and "yes_no" in here.tokens[0]
+    )
+    if not things or of_which or here.words(-1) in ("i", "i've") or under_way:
         return None
     picked = any("sort" in t and "recently" not in t for t in before[: things[-1]])
     english = "yes_no" in here.tokens[0] and "my" in here.anywhere
@@ -194,6 +197,12 @@ def _taken_out(here: _Place) -> Tags | None:
     """As in "leave Amazon out"."""
     out = here.words() == "out" and here.at(-1).tags.keys() & {"name", "status"}
     return {"not_before": ""} if out and re.search(r"(?i)\b(?:tak|leav)(?:e|ing) ", here.text) else None
+
+
+def _counted_in(here: _Place) -> Tags | None:
+    """As in "my income, salary included"."""
+    closes = here.words() == "included" and not here.text[here.at(0).end :].strip("?.! ")
+    return {"including_before": ""} if closes and "and" in here.at(-2) else None
 
 
 def _trying(here: _Place) -> Tags | None:
@@ -388,6 +397,7 @@ def _asking(here: _Place) -> Tags | None:
     dated = "period" in here.anywhere and here.anywhere & figures
     idle = (word == "if" and lead in ASKS_WHETHER) or (word in WEAK_RULE_WORDS and dated)
     idle = idle or (word in ("why", "왜") and {"me", "past", "status", "source=orders"} <= here.anywhere)
+    idle = idle or (word in ("how do i", "how can i") and "listing" in here.at(1) and bool(dated))
     idle = idle or (word == "기준" and bool(here.at(-1).tags.keys() & {"measure", "sum", "period", "noun"}))
     return _FILLER if idle else None
 
@@ -431,6 +441,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("filler", _in_all),
     *((tag, _income) for tag in ("filler", "login")),
     ("filler", _person),
+    ("filler", _counted_in),
     ("filler", _trying),
     ("filler", _taken_out),
     ("particle", _only),

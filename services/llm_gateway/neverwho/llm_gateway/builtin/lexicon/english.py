@@ -163,7 +163,7 @@ WORDS = {
         " security_(event|events|log|logs) log_(lines|entries)",
     "login": "login_activity login logins logon logons log-in log-ins"
         " (log|logged|logging|sign|signed|signing)_(in|into|on) sign-in sign-ins signin signins auth"
-        " authentication authentications (get|got|gotten|getting)_(in|into)",
+        " authenticate authenticated authentication authentications (get|got|gotten|getting)_(in|into)",
     "outcome=auth_failure": "suspicious abnormal anything_(weird|odd|strange|unusual|fishy) break_(in|into)"
         " break-in break-ins targeted attacked"
         " attack attacks attacking attackers attacker fail fails failed failing failure failures"
@@ -178,6 +178,7 @@ WORDS = {
         " (mistyped|invalid)_(password|passwords) brute_(forced|forcing) brute-forced brute-forcing"
         " password_(spraying|guessing) credential_stuffing",
     "login attempt past": "compromised",
+    "outcome=auth_failure rank=most": "hit_(the_|)hardest",
     "attempt": "attempt attempts attempted tries tried trying",
     "event=invalid_user": ""
         " (invalid|unknown|nonexistent|non-existent)_(user|users|username|usernames|accounts)"
@@ -191,6 +192,7 @@ WORDS = {
         " blocked_(connections|packets|traffic|by_the_firewall) firewall_blocked did_the_firewall_block",
 
     # A question about rules rather than records.
+    "policy applies": "break_(a|any|our)",
     "policy": "isms isms-p breach_(a|any|the|our) who_(can|may|approves|should|must)"
         " (can|could)_i_get_(a_refund|my_money_back|free) (max|maximum)_(number|login|failed|attempts)"
         " how_(is|are)_(failed|user|access) policy policies rule rules regulation regulations procedure"
@@ -205,7 +207,8 @@ WORDS = {
         " (minimum|maximum|min|max)_(order|purchase|deposit|withdrawal)_(amount|value|quantity|for)"
         " (the|a|your)_(minimum|min)_order lockout locked lock work works do_i_need"
         " is_there_a_(minimum|maximum|limit|fee) control"
-        " controls what_does_the under_warranty (is|are)_accepted where_do_i_(send|return) points_worth",
+        " controls what_does_the under_warranty (is|are)_accepted where_do_i_(send|return) points_worth"
+        " where_(does|do|will)_(my|the|a)_(refund|refunds)",
     "general": "how_(is|are) do_you do_we does_the_company will limit limits fee fees method methods"
         " option options process period window deadline benefit benefits expire expires expiry expiration"
         " shipping delivery standard criteria threshold retention retained kept stored (run|runs)_out",

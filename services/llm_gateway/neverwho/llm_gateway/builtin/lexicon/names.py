@@ -55,7 +55,7 @@ _IDLE = """
     far please 중 중에 가운데 사이 거 것 전체 전부 모두 모든 결과 기간 동안 금액 나머지 것들 거들 건들 때
     쪽 우리 저희 사람 한번 이번 하나 총 다 좀 그 제 내 이 저 나 또 더 전부 대략 대충 그냥 혹시 지금 현재
     여기 항목 돈 돈을 상품 물건 뭐 한꺼번 curiosity advance reference review budgeting accounting
-    way earth course hell
+    way earth course hell anywhere
 """
 NEVER_NAMES = frozenset(_IDLE.split())
 # Goods that are spelt as idle words are.
