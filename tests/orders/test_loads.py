@@ -69,6 +69,7 @@ GOOD = order("ann", "1", ("Mug", 1, 100))
         ([GOOD, order("ann", "2", ("a", 1, 1), ("b", "x", 1))], r"rows\[1\].order.items\[1\].quantity must"),
         ([GOOD, order("ann", "2", *[("a", 1, 1)] * 10_001)], r"rows\[1\].order.items has more than"),
         ([GOOD, order("", "2", total="1")], "owner is required"),
+        ([*[GOOD] * 4100, order("ann", "2", total="x")], r"rows\[4100\].order.total must"),
     ],
 )
 def test_a_refused_load_names_its_cause_and_changes_nothing(tenant, rows, cause):

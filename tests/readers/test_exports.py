@@ -79,11 +79,17 @@ def test_what_no_option_can_mend_is_refused(tmp_path, text, cause):
         load(read_transactions, tmp_path, text, owner="me", skip_bad_rows=True)
 
 
-@pytest.mark.parametrize("name", ["total_cents", "Total (cents)", "totalCents", "amount_minor", "SUM PENCE"])
+@pytest.mark.parametrize("name", ["total_cents", "Amount (¢)", "centAmount", "amount_minor", "SUM PENCE"])
 def test_minor_units_are_not_read_as_whole_ones(tmp_path, name):
-    with pytest.raises(ReadError, match="minor units"):
-        text = f"order_id,customer_id,currency,{name}\n1,7,USD,1250\n"
-        load(read_orders, tmp_path, text, columns={"total": name})
+    text = f"order_id,customer_id,currency,{name}\n1,7,USD,1250\n"
+    for columns in ({}, {"total": name}):
+        with pytest.raises(ReadError, match="minor units"):
+            load(read_orders, tmp_path, text, columns=columns)
+
+
+def test_a_sum_beside_a_gross_one_is_asked_about(tmp_path):
+    with pytest.raises(ReadError, match="--map total"):
+        load(read_orders, tmp_path, "Bestellnr;Kdnr;Summe;Summe brutto\n1;7;10,00 €;11,90 €\n")
 
 
 def test_a_name_that_only_ends_like_a_minor_unit_is_read(tmp_path):

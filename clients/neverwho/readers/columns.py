@@ -26,6 +26,9 @@ CURRENCIES = (
 
 _GERMAN = re.compile(r"betrag|datum|buchung|waehrung|kunde|bestell|menge|preis|verwendungszweck|umsatz")
 _BRACKETED = re.compile(r"(.{1,100}?)[(\[]([^()\[\]]{1,40})[)\]]")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|¢")
+_MINOR = frozenset({"¢", "cent", "cents", "pence", "paise", "micros", "minor"})
+MINOR_UNITS = "is in minor units; export 1250 cents as 12.50"
 _NO_HEADER = "its first row is data; add a row of column names above it"
 
 
@@ -56,6 +59,11 @@ def split_name(header: str) -> tuple[str, str]:
     if found and (currency := currency_sign(re.sub(r"^(단위 ?:?|in )", "", found[2]))):
         return fold(found[1]), currency
     return fold(header), ""
+
+
+def in_minor_units(header: str) -> bool:
+    """As total_cents, centAmount or "Amount (¢)"."""
+    return not _MINOR.isdisjoint(map(str.lower, _WORD.findall(unicodedata.normalize("NFKC", header[:200]))))
 
 
 def language(header: Sequence[str]) -> str:
@@ -130,6 +138,8 @@ class Match:
             if sum(map(_is_value, self.header)) > 1:
                 raise Undecided(_NO_HEADER)
             field = self.missing[0][0]
+            if "amount" in self.missing[0] and (minor := next(filter(in_minor_units, self.header), "")):
+                raise Undecided(f"{shown(minor)} {MINOR_UNITS}")
             other = ", or give --owner" if field == "owner" else ""
             raise Undecided(
                 f"no column for the {field} among {self._listed()}; name it with --map {field}=COLUMN{other}"

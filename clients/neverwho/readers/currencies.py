@@ -6,7 +6,7 @@ from functools import cached_property
 
 from neverwho.readers.amounts import SHARED_SIGNS, Amounts, currency_sign, sign_in
 from neverwho.readers.cells import BadRow, Memo, Undecided, plain, shown
-from neverwho.readers.columns import split_name
+from neverwho.readers.columns import MINOR_UNITS, in_minor_units, split_name
 from neverwho.readers.errors import ReadError
 from neverwho.readers.records import Records
 
@@ -14,10 +14,6 @@ _NO_FRACTIONS = ("KRW", "JPY")
 _ORIGINAL = re.compile(r"original|foreign|local|ursprung|fremd|해외|현지|외화")
 _SCALED = re.compile(
     r"(?:단위[ :]*|\()(?:천|만|백만) ?원|\bin (?:thousands|millions|tsd|teur|cents?|pence)\b", re.I
-)
-# The end of a column's name, as total_cents, amountMinor or "Betrag (Cent)".
-_MINOR_UNITS = re.compile(
-    r"(?:(?<![A-Za-z])|(?=[A-Z][a-z]))(?i:cents?|pence|paise|micros|minor(?:[ _]?units?)?)\W*$"
 )
 _TITLE = re.compile(r"(?:currency|währung|통화(?:코드|구분)?|단위)[\s:]+([^\s),]+)", re.I)
 
@@ -42,8 +38,8 @@ class Money:
             ) from None
         if scaled := _SCALED.search(" ".join([*records.titles, *map(records.name, fields)])):
             raise ReadError(f"{records.path}: its amounts are {shown(scaled[0])}; export them in full")
-        if minor := next(filter(_MINOR_UNITS.search, map(records.name, fields)), ""):
-            raise ReadError(f"{records.path}: {shown(minor)} is in minor units; export 1250 cents as 12.50")
+        if minor := next(filter(in_minor_units, map(records.name, fields)), ""):
+            raise ReadError(f"{records.path}: {shown(minor)} {MINOR_UNITS}")
         self._headed = {sign for field in fields if (sign := split_name(records.name(field))[1])}
         if not self._headed and "currency" not in records:
             units = (found[1] for title in records.titles for found in _TITLE.finditer(title))

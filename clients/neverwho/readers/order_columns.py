@@ -48,7 +48,7 @@ ORDERS = Vocabulary(
         "unit_price": "unitprice lineitemprice itemunitprice priceeach priceperunit 단가 판매단가 itemcost "
         "einzelpreis stueckpreis | price itemprice productprice 가격 판매가 상품가격 preis",
         "total": f"{_ORDER_TOTALS} | total totalamount totalprice 총액 총금액 합계 합계금액 gesamt "
-        "gesamtbetrag gesamtpreis gesamtsumme summe | gesamtbrutto bruttobetrag summebrutto grosstotal",
+        "gesamtbetrag gesamtpreis gesamtsumme summe gesamtbrutto bruttobetrag summebrutto grosstotal",
         "amount": f"{_LINE_AMOUNTS} | 결제금액 결제액 실결제금액 amountpaid paidamount | amount 금액 betrag "
         "| 주문금액 구매금액 | 상품금액 판매금액 sales revenue 매출액 판매액",
         "refunded": "refunded refundedamount refundamount totalrefunded 환불금액 환불액 erstattungsbetrag",

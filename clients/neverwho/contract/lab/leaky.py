@@ -115,9 +115,9 @@ def not_your_order(lab: Lab) -> Any:
 def owner_argument(lab: Lab) -> Iterator[None]:
     """GetOrder takes an owner, as one more field."""
 
-    def lenient(request: Message) -> None:
+    def lenient(request: Message, rows_before: int) -> None:
         if not isinstance(request, GetOrderRequest):
-            validate(request)
+            validate(request, rows_before)
 
     async def get(real: Handler, request: GetOrderRequest, call: Call) -> Any:
         unknown: Any = UnknownFieldSet(request)

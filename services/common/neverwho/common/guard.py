@@ -101,7 +101,7 @@ class Guard:
                 try:
                     await self._admit(call, place)
                     if self.method.client_streaming:
-                        reply: Message = await self.handler((self._parse(item) async for item in data), call)
+                        reply: Message = await self.handler(self._parse_each(data), call)
                     else:
                         request = self._parse(data)
                         reply = await self.handler(request, call)
@@ -148,12 +148,19 @@ class Guard:
             place.charge(call.principal)
             policy.admit(call.principal, caller)
 
-    def _parse(self, data: bytes) -> Message:
+    async def _parse_each(self, stream: AsyncIterator[bytes]) -> AsyncIterator[Message]:
+        rows = 0
+        async for data in stream:
+            request = self._parse(data, rows)
+            rows += len(getattr(request, "rows", ()))
+            yield request
+
+    def _parse(self, data: bytes, rows_before: int = 0) -> Message:
         try:
             request = self._request_class.FromString(data)
         except DecodeError:
             raise Refusal("INVALID_REQUEST", f"the request is not a {self.method.input_type.name}") from None
-        validate(request)
+        validate(request, rows_before)
         return request
 
     async def _record(self, call: Call, outcome: str, request: Message | None, reply: Message | None) -> None:

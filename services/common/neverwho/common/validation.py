@@ -190,10 +190,10 @@ def _message_check(descriptor: Descriptor) -> _ManyCheck:
     return check
 
 
-def validate(message: Message) -> None:
+def validate(message: Message, rows_before: int = 0) -> None:
     """Refuses unknown fields and broken rules, at any depth, and composes all text (NFC).
 
-    The refusal names the field and never repeats its value.
+    The refusal names the field and never repeats its value. A stream's rows are numbered through.
     """
     size = message.ByteSize()
     message.DiscardUnknownFields()
@@ -202,4 +202,5 @@ def validate(message: Message) -> None:
     try:
         _message_check(message.DESCRIPTOR)([message])
     except _Broken as broken:
-        raise Refusal("INVALID_REQUEST", f"{broken.path[1:]} {broken.problem}") from None
+        path = re.sub(r"(?<=^rows\[)\d+", lambda row: str(rows_before + int(row[0])), broken.path[1:])
+        raise Refusal("INVALID_REQUEST", f"{path} {broken.problem}") from None
