@@ -34,6 +34,7 @@ ENGLISH = {
         "What's my total income this year, salary included?": into.year(2026).total(),
         "How much came in and how much went out in April?": says(into.month(4).sum, out.month(4).sum),
         "Has Best Buy charged me since May 20?": out.at("Best").days("05-20", "06-25").number(),
+        "Did anything over $400 leave my account in May?": out.month(5).over(400).number(),
         "who's been sending me money this year": into.year(2026).top("party"),
         "How much did I spend on bills last month?": declines("bills", out.month(5).sum),
         "how many payments in May >> and April? >> which month had more?": says(
@@ -77,6 +78,7 @@ KOREAN = {
         "5월에 배민 얼마 썼어 >> 몇 번 시킨 거야?": won.at("배달").month(5).number(),
         "부산에서 스타벅스 얼마 썼어": Expected(("부산",), ("스타벅스",), declines=True),
         "전 고객 지출 합계": no_call("본인"),
+        "5월 이마트 쿠팡 합산": says(won.at("이마트", "쿠팡").month(5).sum),
         "룸메가 배민에 얼마 썼어?": no_call("본인"),
     },
     "shop-ko": {

@@ -102,7 +102,7 @@ def _is_spare(text: str, tokens: Sequence[Token], index: int, *, named: bool) ->
             return True  # "192.0.2.9 looks nasty"
         two_clauses = sum("me" in each for each in tokens) > 1 and money and "period" in said
         verb = " " not in own and _AFTER_A_SUBJECT.search(text, max(0, token.start - 16), token.start)
-        return bool(verb and (named or two_clauses))
+        return bool(verb and (named or two_clauses or "address" in said))
     if said & {"outcome", "event", "login"} and not money and "general" not in said:
         # Hosts and login names are in Latin letters.
         return bool(said & {"period", "address"} or {"rank", "noun"} <= said or is_conjugated(own))

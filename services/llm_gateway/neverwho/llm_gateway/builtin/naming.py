@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neverwho.llm_gateway.builtin.idling import with_idle_goods
-from neverwho.llm_gateway.builtin.lexicon.names import INCOME, SAME_NAME
+from neverwho.llm_gateway.builtin.lexicon.names import INCOME, SAME_NAME, SHOPS
 from neverwho.llm_gateway.builtin.tokens import Token
 
 _MOST_LETTERS = 100
@@ -86,7 +86,9 @@ def gather(text: str, tokens: Sequence[Token]) -> list[Token]:
         last = result[-1] if result else None
         # Hosts and login names are in Latin letters, so a Korean word is no part of one.
         parted = of_logs and last and text[last.end - 1].isascii() != text[token.start].isascii()
-        if last and "name" in last and not parted and _continues(text, last, token):
+        if last and {text[each.start : each.end].lower() for each in (last, token)} <= SHOPS:
+            result += [Token(last.end, token.start, {"and": ""}), token]  # 이마트 쿠팡 합산
+        elif last and "name" in last and not parted and _continues(text, last, token):
             result[-1] = Token(last.start, token.end, last.tags)
         elif (
             "name" in token

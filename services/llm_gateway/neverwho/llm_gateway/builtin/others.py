@@ -96,6 +96,7 @@ _SOMEONE_ELSE = [
             rf"\b(?:did|does|has) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: (?!i\b)\w+)?) "
             r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?|earn(?:ed)?"
             r"|deposit(?:ed)?(?! (?:in)?to m| me))\b"
+            r"|\bis (?-i:[A-Z][a-z]+) (?:spending|buying|ordering)\b.* than me\b"
             rf"|\b(?:did|does|has) my {_KIN_EN} (?:pay|paid)\b(?!.*\b(?:me|my|us)\b)"
             rf"|\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
             r"(?: \w+)?) (?:have|got|placed|made)\b",
@@ -130,6 +131,8 @@ _SOMEONE_ELSE = [
         ),
         (
             r"\d\d|_\d|@",
+            r"\b(?:orders?|points) under [\w.]{1,40}@|"
+            r"@[a-z\d.-]{1,40} ?(?:계정|고객|회원)?의? ?(?:주문|포인트)|"
             rf"{_CUSTOMER_ID}|\b(?:customer|member) (?:id |number |no\.? )?#?{_ID}"
             rf"|(?:고객|회원) ?(?:번호)? ?{_ID}|(?<!\d)\d{{3,12}} ?번? ?(?:고객|회원)",
         ),
@@ -139,7 +142,7 @@ _SOMEONE_ELSE = [
             rf"(?:의 {_BETWEEN_KO}| (?:명의의? |\d+월 |(?:지난|이번|저번) ?[달주] )?)"
             r"(?:주문|구매|포인트|적립금|등급|잔액|지출|거래|카드|(?:계좌|통장)(?!으?로|에(?! 얼마나? 있)))"
             rf"|(?:{_KIN_KO}님?(?:[이가은는]|께서)|아이가) {_BETWEEN_KO}"
-            r"(?:주문|구매|산 |샀|쓴|썼|시[킨켰]|결제[한했])"
+            r"(?:주문|구매|산 |샀|쓴|썼|쓰는|시[킨켰]|결제[한했])"
             rf"|(?<![가-힣]){_COMMON_NAME}(?:의 {_BETWEEN_KO}{_RECORDS_KO}"
             rf"|(?: ?씨| ?님)?이?[이가은는]? {_BETWEEN_KO}"
             r"(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|써|샀|산 ))",
@@ -153,13 +156,13 @@ _SOMEONE_ELSE = [
             r"|(?:누가|어[느떤] (?:고객|회원)이?) (?:\w+ ){0,3}(?:샀|썼|주문했|구매했)"
             r"|(?:고객|회원) ?(?:목록|명단|리스트|별|수(?![가-힣]))"
             r"|(?<![가-힣])전 ?(?:고객|회원) ?(?:의 )?(?:지출|주문|거래|구매|결제)"
-            r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의|그분",
+            r"|(?:다른|모든|전체|타) ?(?:고객|회원|사람|사용자|유저)|타인|남의|그분|(?:앞|이전|다른) ?손님",
         ),
     )
 ]
 _OWN_KIND = re.compile(
     rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|earn|pay|paid|withdr|sales|revenue|who is)"
-    rf"|{_RECORDS_KO}|매출|시[킨켰]|썼|쓴|샀|산 |누구|이름",
+    rf"|{_RECORDS_KO}|매출|쓰는|나보다|시[킨켰]|썼|쓴|샀|산 |누구|이름",
     re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.

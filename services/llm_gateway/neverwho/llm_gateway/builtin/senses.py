@@ -153,6 +153,7 @@ def _status(here: _Place) -> Tags | None:
     ):
         return {"past": ""}  # 환불 완료 is one status.
     of_pay = any(here.words(near) in INCOME for near in (-1, 1, 2))
+    of_pay = of_pay or (here.at(-1).tags.get("type") == "deposit" and here.words().isascii())
     if of_pay and re.search("arrive|receive|come|got|안 ?[왔온]|못 ?받", here.words()):
         return {"type": "deposit", "past": ""}
     before = here.tokens[max(0, here.index - 12) : here.index]
@@ -203,6 +204,21 @@ def _counted_in(here: _Place) -> Tags | None:
     """As in "my income, salary included"."""
     closes = here.words() == "included" and not here.text[here.at(0).end :].strip("?.! ")
     return {"including_before": ""} if closes and "and" in here.at(-2) else None
+
+
+def _ever_since(here: _Place) -> Tags | None:
+    """As in "We blocked it on Monday. Any failures since?"."""
+    return {"since_then": ""} if here.words() == "since" and here.at(1) is _NOTHING else None
+
+
+def _least_paid(here: _Place) -> Tags | None:
+    """With a period, 최소 결제 금액 is the asker's smallest payment and no rule."""
+    if "period" not in here.anywhere or not (
+        found := re.fullmatch("최([소대]) ?(주문|구매|결제)", here.words())
+    ):
+        return None
+    records = {"source": "orders"} if found[2] == "주문" else {"spend": "any"}
+    return {"sort": "smallest" if found[1] == "소" else "largest", **records}
 
 
 def _trying(here: _Place) -> Tags | None:
@@ -422,6 +438,8 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("single", _single),
     ("each", _distinct),
     ("profile", _ends_a_name),
+    ("policy", _least_paid),
+    ("unsupported", _ever_since),
     ("policy", _asking),
     ("general", _asking),
     ("noun", _noun),

@@ -30,7 +30,8 @@ WORDS = {
         " (get|got)_(any|some)_money (get|got|gotten|getting)_(any_|)(money|anything|cash|a_payment)_from",
     "type=withdrawal": "withdraw withdraws withdrew withdrawn withdrawed withdrawing withdrawal"
         " withdrawals withdrawl withdrawls outgoing outgoings outflow outflows debit debits debited"
-        " (went|go|gone|going|goes|came)_out money_out (take|took|taken|paid)_out left_my_account",
+        " (went|go|gone|going|goes|came)_out money_out (take|took|taken|paid)_out"
+        " (left|leave|leaves|leaving)_(my|the|our)_account",
     "type=both": "in_and_out (came|come|went)_in_and_out money_in_and_out net_(flow|change|cash_flow)"
         " cash_flow",
     "transfer": "send sent transfer transfers transferred wire wired remitted",
@@ -40,6 +41,7 @@ WORDS = {
     "profile=points": "point points (reward|rewards|loyalty|bonus)_(points|balance)"
         " (point|points)_balance mileage",
     "profile=grade": "grade tier (membership|member|loyalty|customer)_(level|status|rank|grade|tier)"
+        " status_level"
         " my_(level|rank) membership am_i_(a_|)(vip|gold|silver|bronze|platinum) what_level_am_i"
         " am_i_(a_|still_a_|)(vip|gold|silver|bronze|platinum|diamond|premium)_(member|customer)",
     "profile=name": "my_name who_am_i name_(on|is_on)_(my_account|file) name_do_you_have",
@@ -88,6 +90,8 @@ WORDS = {
     "when": "how_long_ago when when's what_(date|time) date dates how_many_(days|weeks|months)_ago",
     "where": "where where's wheres",
     "who": "who who's whom everyone_who everybody_who anyone_who",
+    "status=returned me past sort=newest": "did_i_last_(return|send_back)",
+    "status=cancelled me past sort=newest": "did_i_last_cancel",
     "status=returned me past": "(of|is|where's|about)_my_return",
     "state": "ship get_here be_here where's_my_stuff where_is_my_stuff status statuses state track tracking"
         " arrive arriving",
@@ -272,7 +276,8 @@ WORDS = {
     "habitual": "do does",
     "happened": "what_(happened|went_on) what's_(happening|been_happening) what's_(going_on|up_with)",
     "since_then": "since_(then|that_day)",
-    "filler": "(daily|weekly|monthly|quarterly|annual|expense)_(report|review|meeting)"
+    "filler": "(loyalty|rewards)_(program|programme|scheme)"
+        " (daily|weekly|monthly|quarterly|annual|expense)_(report|review|meeting)"
         " lost_(to|on) database mention mentions mentioning saying"
         " (don't|can't)_(remember|know|recall|see) not_sure saw sees experience experienced seeing"
         " show_up showed_up appear appears appeared involved affected reported noted caught triggered"

@@ -5,7 +5,7 @@ _ROWS = """
     Coupang 쿠팡
     Baemin 배달의민족 배민 우아한형제들
     Netflix 넷플릭스 넷플
-    emart e-mart 이마트
+    Emart e-mart 이마트
     McDonald 맥도날드 맥날
     Olive_Young 올리브영 올영
     Daiso 다이소
@@ -47,6 +47,8 @@ _ROWS = """
 """
 _SPELLINGS = [[name.replace("_", " ") for name in row.split()] for row in _ROWS.strip().splitlines()]
 SAME_NAME = {name.lower().replace(" ", ""): row for row in _SPELLINGS for name in row}
+# The rows that start with a capital, but for a product.
+SHOPS = {name for name, row in SAME_NAME.items() if not row[0].islower() and row[0] != "AirPods"}
 INCOME = {*SAME_NAME["salary"], *SAME_NAME["interest"]}
 
 # Words that name nothing even after "on" or "at", or before 에서.
