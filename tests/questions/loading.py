@@ -43,7 +43,8 @@ def _transaction(row, currency):
 
 def _order(row, currency):
     items = [
-        OrderItem(product=name, quantity=str(count), amount=str(amount)) for name, count, amount in row.items
+        OrderItem(product=name, sku=world.SKUS.get(name, ""), quantity=str(count), amount=str(amount))
+        for name, count, amount in row.items
     ]
     return Order(
         order_id=row.number, ordered_at=row.at.isoformat(), status=row.status, currency=currency, items=items

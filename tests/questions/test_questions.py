@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.questions import chat, english, korean, loose, nested
+from tests.questions import chat, english, korean, loose, mistakable, nested
 
 CASES = [
     pytest.param(language, person, turns, expected, id=f"{person}: {turns}")
     for language, tables in (
-        ("en", (english.QUESTIONS, loose.ENGLISH, nested.ENGLISH, chat.ENGLISH)),
-        ("ko", (korean.QUESTIONS, loose.KOREAN, nested.KOREAN, chat.KOREAN)),
+        ("en", (english.QUESTIONS, loose.ENGLISH, nested.ENGLISH, chat.ENGLISH, mistakable.ENGLISH)),
+        ("ko", (korean.QUESTIONS, loose.KOREAN, nested.KOREAN, chat.KOREAN, mistakable.KOREAN)),
     )
     for table in tables
     for person, questions in table.items()

@@ -124,6 +124,7 @@ _DOLLARS = {
     "AA Battery": "6.35",
     "Yoga Mat": "38.70",
 }
+SKUS = {"Desk Lamp": "6110L"}
 ORDERS = {
     "shop-ko": _orders("HR", {name: Decimal(price) for name, price in _WON.items()}),
     "shop-en": _orders("US", {name: Decimal(price) for name, price in _DOLLARS.items()}),

@@ -16,13 +16,14 @@ from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.composing import describe_result
 from neverwho.llm_gateway.builtin.conditions import describe_conditions
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
+from neverwho.llm_gateway.builtin.money_text import period_label
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 from neverwho.llm_gateway.builtin.wording import money, rounded, say, term
 
 _BY_RANK = {"most": "largest", "least": "smallest"}
 # What neither part may say.
-_BEYOND = ("times", "order_id", "step_back", "card", "account", "balance", "compare", "trend", "nth")
+_BEYOND = ("sku", "times", "order_id", "step_back", "card", "account", "balance", "compare", "trend", "nth")
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,26 @@ async def by_day(
     return Answer(
         "\n".join([*_grouped(some, "day", reading, language), *rows.conditions(result, language)]), len(some)
     )
+
+
+async def in_hours(
+    reading: Reading, sources: Sequence[Source], part: Slice, language: Language, calls: Calls
+) -> Answer | None:
+    """The tools know days, not hours, so this needs every row of those days on one page, with its time."""
+    assert part.period
+    result = await _first_with_rows(reading, sources, part, MOST_ROWS, calls)
+    some = _rows_of(result, language)
+    timed = all(row.facts["moment"][11:19] not in ("", "00:00:00") for row in some)
+    of_items = money_plan.source_of(result) == "orders" and (reading.names or reading.excluded_names)
+    if not (some and timed) or len(some) < rows.matched(result) or of_items or reading.has("nth", "against"):
+        return None
+    ends = part.period.arguments(moments=True)
+    kept = [
+        row for row in some if ends.get("since", "") <= row.facts["moment"][:19] < ends.get("before", "9")
+    ]
+    heading = say(language, "among.hours", n=len(some), kept=len(kept), hours=period_label(part.period))
+    lines = [heading, *_about(kept, reading, language), *rows.conditions(result, language)]
+    return Answer("\n".join(lines), len(kept))
 
 
 async def _first_with_rows(

@@ -27,7 +27,7 @@ _BEFORE = {
         r"|in excess of|north of|upwards of|beyond|>"
     ),
     "amount_under": r"under|below|south of|(?:less|smaller|cheaper|lower|fewer) than|<",
-    "near": r"around|about|roughly|approximately|약|대략",
+    "near": r"around|about|near|nearly|almost|close to|거의|roughly|approximately|약|대략",
     "exact": r"exactly|딱|정확히"}
 _AFTER = {
     "amount_min": r"(?:or|and) (?:more|above|over|up|higher|greater)(?! (?:than )?\W?\d)|\+|이상|부터",

@@ -19,6 +19,7 @@ from neverwho.llm_gateway.builtin.planning import Plan
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import Topic, may_be_general, names_records, tells_of_the_past
 from neverwho.llm_gateway.builtin.scanning import tidy
+from neverwho.llm_gateway.builtin.skus import by_code, or_by_code
 from neverwho.llm_gateway.builtin.subjects import with_subject
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import GetMyProfileResponse
@@ -26,9 +27,16 @@ from neverwho.v1.orders_pb2 import GetMyProfileResponse
 # The rows that such words find must not pass for the deed.
 _A_COMMAND = re.compile(
     r"^(?:please |(?:can|could) you )?(?:(?:send|transfer|wire|pay) (?:(?!me )\w+ )?\$?\d|pay my|re-?order"
-    r"|block |freeze |change my)|\b(?:want|like) to (?:order|buy|send|transfer|pay)\b"
+    r"|block |freeze |change my)|\b(?:want|like) to (?:order|buy|send|transfer|pay|exchange|swap)\b"
     r"|원만? ?(?:좀 )?보내 ?[줘주]"
     r"|(?:주문|구매|결제|이체|송금|정지|차단) ?(?:하고 ?싶|(?:좀 )?해 ?(?:줘|주세)|할래|할게)",
+    re.IGNORECASE,
+)
+# Points that came, went or are still wanted, and a grade to come.
+_NOT_TODAYS = re.compile(
+    r"(?<=did i )(?:use|get|earn|receive|gain|lose)\b|(?<=have i )(?:used|lost)\b"
+    r"|(?<=points do i )need\b|\b(?:next|previous) (?:tier|grade|level)"
+    r"|(?:다음|이전|예전) ?등급|(?<=얼마 )받았|(?<=얼마나 )받았|받은(?= ?(?:포인트|적립금))",
     re.IGNORECASE,
 )
 
@@ -64,7 +72,7 @@ async def _with_product_quoted(part: Plan, calls: Calls) -> str:
         part.inner
         or not reading.phrase
         or not reading.has("spend", "source")
-        or not tells_of_the_past(reading)
+        or not (tells_of_the_past(reading) or any(name.role == "on" for name in reading.names))
     ):
         return ""
     if reading.has("policy", "type") or any(name.is_a_shop() or name.role == "at" for name in reading.names):
@@ -87,7 +95,7 @@ async def _answer(topic: Topic, part: Plan, question: Question, calls: Calls) ->
         case "help":
             return Answer(say(language, "help"))
         case "order":
-            return await by_number(reading, language, calls)
+            return await or_by_code(await by_number(reading, language, calls), reading, question, calls)
         case "profile":
             return await _profile(reading, question, calls, alone=len(part.topics) == 1)
         case "documents" if "events" in part.topics:
@@ -136,7 +144,10 @@ async def _from_records(part: Plan, topic: Topic, question: Question, calls: Cal
     if topic == "events":
         reading = await without_prose(reading, calls) if "documents" in part.topics else reading
         return await answer_events(reading, question, calls)
-    answer = await answer_money(reading, question, calls)
+    coded = await by_code(reading, question, calls) if reading.has("sku") else None
+    answer = coded or await answer_money(reading, question, calls)
+    if not coded and answer.not_applied:
+        answer = await or_by_code(answer, reading, question, calls)
     if part.field == "since":  # These tools know days, not hours.
         note = say(question.language, "whole_day", day=str(reading.periods[0].first))
         return replace(answer, text=f"{answer.text}\n{note}")
@@ -151,4 +162,5 @@ async def _profile(reading: Reading, question: Question, calls: Calls, *, alone:
     answer = Answer(rows.profile(reply, fields, question.language), int(reply.found))
     # The profile has today's points, not their history.
     history = reading.words_for("period", "spend", "group") + [name.text for name in reading.names]
-    return qualified(answer, [*reading.not_applied, *history] if alone else [], question.language)
+    other = [found[0] for found in _NOT_TODAYS.finditer(reading.text)]
+    return qualified(answer, [*reading.not_applied, *history, *other] if alone else other, question.language)

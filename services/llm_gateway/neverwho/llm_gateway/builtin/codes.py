@@ -51,6 +51,11 @@ _LABELLED = re.compile(
     rf"(?P<numbers>{_ANY_NUMBER}(?:(?:,|,? and| or|이?랑|[과와]) {_ANY_NUMBER}){{0,9}})"
     r"|(?<![\w.,-])(?P<first>\d{1,40}) ?번 ?주문(?![했한하해]|을 [했한하])"
 )
+_PRODUCT_CODE = re.compile(
+    r"(?:\bsku|\b(?:stock|product|item) ?(?:code|id|number|no\.?)|\b(?:item|product)(?= #?\d{5})|품번"
+    r"|(?:상품|제품|품목) ?(?:코드|번호))[은는이가]?:? ?#?"
+    r"((?=[a-z_-]{0,20}\d)[a-z\d]{1,40}(?:[-_][a-z\d]{1,40}){0,6})"
+)
 _WITH_A_DIGIT = re.compile(r"(?<![a-z])[a-z_./-]*\d[a-z\d_./-]*")
 _A_DAY = re.compile(r"(?:19|20)\d\d[-./]\d\d?(?:[-./]\d\d?)?|\d\d?[-./]\d\d?(?:[-./]\d{2,4})?")
 _A_DATE = re.compile(
@@ -142,6 +147,12 @@ def _network(text: str) -> str:
 def clauses(text: str) -> Iterator[Token]:
     for match in _CLAUSE.finditer(text):
         yield Token(match.end() - len(match[0].lstrip()), match.end(), {"clause": ""})
+
+
+def product_codes(text: str) -> Iterator[Token]:
+    """As in "SKU 85123A" and 상품코드 71053."""
+    for match in _PRODUCT_CODE.finditer(text):
+        yield Token(*match.span(), {"sku": match[1].upper()})
 
 
 def labelled_order_numbers(text: str) -> Iterator[Token]:

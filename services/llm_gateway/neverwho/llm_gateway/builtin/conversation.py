@@ -103,6 +103,9 @@ def _after(before: Plan | None, alone: Plan, now: datetime) -> Plan:
         return alone if own else before
     if not of_records(before):
         return _follow(before, alone)
+    asked = alone.reading
+    if "events" in before.topics and asked.has("account") and not (asked.names or asked.has("dimension")):
+        alone = replace(alone, reading=asked.saying(dimension=["login_name"]))  # "Which accounts?"
     if pointing := pointed(before, alone.reading, now):
         return pointing
     new, followed = alone.reading, _follow(before, alone)

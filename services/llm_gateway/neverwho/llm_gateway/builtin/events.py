@@ -122,10 +122,22 @@ def _impossible(reading: Reading, by: str) -> list[str]:
     tags += ["dimension"] if set(reading.all("dimension")) - {by, "host", "event_type"} else []
     if len(types_of(reading)) > 1 and reading.has("outcome") and by and not reading.has("group"):
         tags += ["outcome"]  # "addresses that failed and then got in"
+    if len(reading.all("outcome")) > 1 and not reading.has("and", "compare", "group", "measure", "back"):
+        tags += ["outcome"] * reading.has("sort", "nth")  # "failures before the last success"
+    if reading.has("outcome") and any(
+        _lacks_outcome(kind, reading.all("outcome")) for kind in reading.all("event")
+    ):
+        tags += ["outcome"]
+    tags += ["count"] if len(reading.all("count")) > 1 else []  # "from 9 to 5"
     more = reading.excluded_names or reading.has("sort") or len(reading.all("address")) > 1
     tags += ["network"] if more or by not in ("", "source_address") else []
     excluded = reading.excluded_names if reading.has("sort") or len(reading.excluded_names) > 1 else []
     return [*reading.not_applied, *(name.text for name in excluded), *reading.words_for(*tags)]
+
+
+def _lacks_outcome(kind: str, outcomes: Sequence[str]) -> bool:
+    """A use of sudo is not recorded as failed, nor is an invalid user's line the failed login itself."""
+    return kind not in outcomes and not (kind == "firewall_block" and "auth_success" not in outcomes)
 
 
 async def slices_of(reading: Reading, calls: Calls) -> list[Arguments]:

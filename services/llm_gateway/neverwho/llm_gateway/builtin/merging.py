@@ -98,6 +98,8 @@ def _widens(new: Reading) -> bool:
 
 
 def _names(old: Reading, new: Reading) -> list[Name]:
+    if new.has("sku"):
+        return new.names
     if not new.names:
         return [name for name in old.names if name.text not in {n.text for n in new.excluded_names}]
     if _AS_WELL.search(new.text):
@@ -117,6 +119,7 @@ def _kind(name: Name, reading: Reading) -> str:
 def _said(old: Reading, new: Reading, *, new_subject: bool) -> dict[str, list[str]]:
     dropped = {*_NOT_CARRIED, *(_MONEY if new_subject else ()), *(_OUTCOME if new.has(*_OUTCOME) else ())}
     dropped |= {"period"} if new.has("ever") else set()
+    dropped |= {"sku"} if new.names else set()
     dropped |= {"count"} if new.has("nth") else set()  # "the second one"
     # "When was that?" asks more about the same row.
     same_row = old.has("sort") and not (

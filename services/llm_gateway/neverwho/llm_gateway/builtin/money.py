@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_checks, money_plan, money_probes, money_text, rows
-from neverwho.llm_gateway.builtin.among import by_day
+from neverwho.llm_gateway.builtin.among import by_day, in_hours
 from neverwho.llm_gateway.builtin.answers import Led, declined, joined, qualified
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
+from neverwho.llm_gateway.builtin.others import is_the_buyer
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import UNDER_WAY, names_records
 from neverwho.llm_gateway.builtin.shaping import Shape, money_shape
@@ -43,6 +44,13 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         return joined([await answer_money(side, question, calls) for side in sides])
     if shape.by == "day" and not ("average" in reading.all("measure") and reading.periods):
         return await by_day(reading, sources, slices, language, calls)
+    hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
+    if hours and money_checks.is_of_any_day(reading, question.now):
+        return declined(hours, language)
+    one_span = hours and len(slices) == 1 and not money_checks.categories(reading, of_orders=False)
+    summed = reading.saying(measure=reading.all("measure") or ["total"] * (shape.form == "total"))
+    if one_span and (timed := await in_hours(summed, sources, slices[0], language, calls)):
+        return qualified(timed, [name.text for name in loose], language)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     made = await calls.make_all(
@@ -54,6 +62,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         found = found[:1]
 
     if not found and (unknown := await money_probes.unknown(reading, names, sources, calls)):
+        if any(is_the_buyer(name.text, reading.text) for name in unknown):
+            return Answer(say(language, "only_own"))
         renamed = await _renamed(reading, unknown, sources, question, calls, len(slices) * len(sources))
         if not renamed and loose and calls.left >= 2 * len(sources) and not unknown[0].is_evident():
             rest = replace(reading, names=[name for name in reading.names if name not in unknown])
@@ -63,11 +73,15 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         return renamed or replace(absent, not_applied=[*absent.not_applied, *(name.text for name in loose)])
     if not found and "orders" in sources and (lacking := await money_probes.unrecorded(reading, calls)):
         return declined(lacking, language, "unrecorded")
+    if not found and await money_probes.is_another_currency(reading, sources, calls):
+        return declined(reading.all("currency"), language, "no_currency")
     if not found and reading.excluded_statuses and not reading.has("source"):
         return declined(reading.words_for("exclusion", "status"), language)  # Only orders have a status.
     of_orders = bool(found) and money_plan.source_of(found[0][0]) == "orders"
     if found and (kinds := money_checks.categories(reading, of_orders=of_orders)):
         return declined(kinds, language, "no_categories")
+    if (of_orders or not found) and (prices := money_checks.bounds_on_items(reading)):
+        return declined(prices, language, "item_prices")
     if of_orders and len(reading.names) == 1 and calls.left > len(slices) * len(sources):
         if not (name := await money_probes.as_whole_word(reading.names[0], calls)):
             return declined([reading.names[0].text], language, "no_name")
@@ -104,9 +118,8 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
         and any(not row["day"] for row in rows.facts(found[0][0].reply)[:1])
     ):
         return qualified(answer, reading.words_for("sort"), language, "unrecorded")
-    # These tools know days, not hours.
-    hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
-    return qualified(answer, [*(name.text for name in loose), *hours], language)
+    uncounted = money_checks.units_asked(reading) if found and not of_orders else []
+    return qualified(answer, [*(name.text for name in loose), *hours, *uncounted], language)
 
 
 async def _renamed(
@@ -174,6 +187,13 @@ async def _block(
             f"summarize_{source}", money_plan.filters(reading, source, slices[0], shape)
         )
         notes = rows.totals(summary, question.language)
+    if (
+        source == "orders"
+        and money_checks.units_asked(reading)
+        and shape.form != "rows"
+        and len(results) == 1
+    ):
+        notes = [*notes, *await money_probes.units_in(reading, results[0], slices[0], question, calls)]
     if source == "orders" and set(reading.statuses) - set(UNDER_WAY) and reading.has("period", "when"):
         notes = [*notes, say(question.language, "order_dates")]
     end = len(lines) - bool(notes and rows.conditions(results[-1], question.language, grouping=False))

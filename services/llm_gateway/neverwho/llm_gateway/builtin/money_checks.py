@@ -3,69 +3,77 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from decimal import Decimal
+from functools import partial
 
-from neverwho.llm_gateway.builtin.money_plan import Slice, Source
+from neverwho.llm_gateway.builtin.money_plan import OUTGOINGS, Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.routing import UNDER_WAY
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
 
+_in_any_case = partial(re.compile, flags=re.IGNORECASE)
+
 MOST_SLICES = 6
 _MOST_NAMES = 5
 _THE_REST = ("the rest", "나머지", "그 외")
 _GROUPS = ("", "month", "status", "product", "counterparty")
-_NOT_GOODS = re.compile(
+_NOT_GOODS = _in_any_case(
     "기준|기간|조건|배송|적용|period|if|will|how is|how are|does|do(?: we| you)?|.*[요까죠]"
 )
 # "Did I spend over $100 in May?" asks about the total, not about single payments.
-_TOTAL_AGAINST_AMOUNT = re.compile(
+_TOTAL_AGAINST_AMOUNT = _in_any_case(
     r"\b(?:did|have|if|whether) i (?:\w+ly |already |just )?(?:spen[dt]|deposit(?:ed)?)"
     r" (?:more|less|over|under|at least)"
-    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘(?![는은])",
-    re.IGNORECASE,
+    r"|(?:넘게|이상) ?(?:썼|지출했|입금했)(?!던)|(?:지출|합계|총액)[이가은]? .{1,12}넘(?![는은])"
 )
 # "In which months did I spend over $1,000?" asks about each month's total.
-_GROUP_AGAINST_AMOUNT = re.compile(
-    r"\bspen[dt] (?:more|less|over|under|at least)|(?:넘게|이상|이하로?|미만으로) ?(?:쓴|지출한)",
-    re.IGNORECASE,
+_GROUP_AGAINST_AMOUNT = _in_any_case(
+    r"\bspen[dt] (?:more|less|over|under|at least)|(?:넘게|이상|이하로?|미만으로) ?(?:쓴|지출한)"
 )
-_A_THING = re.compile(r"\bthing\b|[싼] ?[거것게] ?(?:뭐 ?)?(?:샀|산)|(?:산|구매한) [거것] ?중", re.IGNORECASE)
+_A_THING = _in_any_case(r"\bthing\b|[싼] ?[거것게] ?(?:뭐 ?)?(?:샀|산)|(?:산|구매한) [거것] ?중")
 # A filter keeps the orders with any of the products, not with all of them or with them alone.
-_IN_ONE_ORDER = re.compile(
+_IN_ONE_ORDER = _in_any_case(
     r"\bboth\b|\bsame order|(?:had|have|with|contain\w*) only\b"
-    r"|(?:같이|함께|둘 ?다)(?= ?(?:산|샀|주문|구매|들어))",
-    re.IGNORECASE,
+    r"|(?:같이|함께|둘 ?다)(?= ?(?:산|샀|주문|구매|들어))"
+    r"|\S+만(?= (?:산|시킨|구매한|들어 ?[간있]는?|있는) 주문)"
 )
-_THE_MOST_I = re.compile(r"(?:'s|is|was) the (?:most|least) (?:that )?i\b", re.IGNORECASE)
-_IN_THAT_ORDER = re.compile(r"\bin my (?:last|latest|first|most recent) order\b(?=\W*$| cost)", re.IGNORECASE)
-_IN_ONE_OF_MINE = re.compile(
-    r"\b(?:in|of|from) my (?:last|latest|first|most recent) order\b|(?:마지막|최근|첫) ?주문(?:에서| ?중)",
-    re.IGNORECASE,
+_THE_MOST_I = _in_any_case(r"(?:'s|is|was) the (?:most|least) (?:that )?i\b")
+_IN_THAT_ORDER = _in_any_case(r"\bin my (?:last|latest|first|most recent) order\b(?=\W*$| cost)")
+_IN_ONE_OF_MINE = _in_any_case(
+    r"\b(?:in|of|from) my (?:last|latest|first|most recent) order\b|(?:마지막|최근|첫) ?주문(?:에서| ?중)"
 )
-_ALL_THERE = re.compile(
-    r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)",
-    re.IGNORECASE,
+_ALL_THERE = _in_any_case(
+    r"^(?:has|have|did|is|are|was|were) (?:everything|all)\b|(?:전부|모두|\b다) (?:배송|도착|발송)"
 )
-_ON_WHAT = re.compile(
+_ON_WHAT = _in_any_case(
     r"spen(?:d|t|ding) (?:it |; |that |(?:my |the )?money )?on(?=\W*$| (?:in|last|this) )|\bon what\W*$"
-    r"|뭐에|어디에",
-    re.IGNORECASE,
+    r"|뭐에|어디에"
 )
-_ON_A_KIND = re.compile(
+_ON_A_KIND = _in_any_case(
     r"(?<=\bon )(?:bills|shopping)\b|(?<=\bon my )bills\b|(?<=spen[dt] )(?:shopping|going out|in stores)\b"
-    r"|쇼핑(?=에|으로|하는 ?데|하느라| ?비)",
-    re.IGNORECASE,
+    r"|쇼핑(?=에|으로|하는 ?데|하느라| ?비)"
 )
-_BEGAN = re.compile(r"\b(?:start|beg[aiu]n)|시작|언제부터", re.IGNORECASE)
-_HOW_MUCH_IS = re.compile(
-    r"how much (?:is|are|do|does)\b|얼마(?:[예에]요|야|인가|입니까|임| ?받| ?들어[오와])", re.IGNORECASE
+_BEGAN = _in_any_case(r"\b(?:start|beg[aiu]n)|시작|언제부터")
+_HOW_MUCH_IS = _in_any_case(
+    r"how much (?:is|are|do|does)\b|얼마(?:[예에]요|야|인가|입니까|임| ?받| ?들어[오와])"
 )
-_HOW_MUCH_IS_ONE = re.compile(r"how much (?:is|was|does|did(?: i pay for)?) (?:an?|one|each) ", re.IGNORECASE)
-_HOW_MANY_DAYS = re.compile("how many (?:days|months)(?! ago)", re.IGNORECASE)
-_WHEN_IT_COMES = re.compile(
-    r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])", re.IGNORECASE
+_HOW_MUCH_IS_ONE = _in_any_case(r"how much (?:is|was|does|did(?: i pay for)?) (?:an?|one|each) ")
+_HOW_MANY_PIECES = _in_any_case("(몇 ?개)[나를]? ?(?:샀|산|구[매입]|주문[했한])")
+_TO_COME = _in_any_case(
+    r"\b(?:will (?:i|we|my)|(?:i|we)(?:'ll| will)|(?:am i|are we|i'm|i am) (?:going to|gonna|likely to))"
+    r"(?= (?:have |be |end up )?(?:spen|pay|paid|owe|earn|charged|total|bill))"
+    r"|(?:쓰게|내게|나가게) ?[될되]|(?:쓸|나올|나갈|들어올) ?(?:까|[것거] ?같)"
+    r"|다음(?= ?(?:월급|급여|결제|입금))"
 )
+_SO_MANY_BOUGHT = _in_any_case(
+    r"개[씩를]? (?:산|샀|구매|주문[한했]|시[킨켰]|들어)"
+    r"|\b(?:buy|bought|order(?:ed)?|with|of|had) (?:\d|two|three|four)"
+)
+_OF_TODAY = _in_any_case(r"day|this|tonight|hour|min|\dth|오늘|금일|시간|분|\d일")
+_HOW_MANY_DAYS = _in_any_case("how many (?:days|months)(?! ago)")
+_WHEN_IT_COMES = _in_any_case(r"\bwhen (?:will|is|does|do)\b.*\barriv|언제 ?(?:쯤 )?(?:와|오|도착[하해])")
 
 
 def as_meant(reading: Reading) -> Reading:
@@ -152,6 +160,28 @@ def asks_for_a_unit_price(reading: Reading) -> bool:
     return bool(asked and reading.names) and not reading.has("dimension", "sort", "rank")
 
 
+def is_of_any_day(reading: Reading, now: datetime) -> bool:
+    """Hours with no day resolve to today's, but 새벽에 이체한 내역 asks about every day."""
+    today = all(period.first == now.date() for period in reading.periods)
+    return today and not _OF_TODAY.search(" ".join(reading.words_for("period")))
+
+
+def units_asked(reading: Reading) -> list[str]:
+    """The words that ask how many things were bought, which is not how many times."""
+    measures = reading.all("measure")
+    things = "count" in measures and "product" in reading.all("dimension")
+    pieces = _HOW_MANY_PIECES.search(reading.text)
+    if pieces:
+        return [pieces[1]]
+    return reading.words_for("measure") if things or "quantity" in measures else []
+
+
+def bounds_on_items(reading: Reading) -> list[str]:
+    """The tools bound an order's total, and "products under $10" is about each item's price."""
+    of_items = "product" in reading.all("noun") and not reading.has("source")
+    return reading.words_for("amount") if of_items and reading.bounds else []
+
+
 def categories(reading: Reading, *, of_orders: bool) -> list[str]:
     """Words for a kind of spending, where no name says whose. "On bills" is not on everything."""
     if reading.names:
@@ -183,7 +213,7 @@ def impossible(
 ) -> list[str]:
     """The question's own words for each thing that cannot be applied."""
     parts = [*reading.not_applied, *reading.words_for(*_stray_tags(reading, shape, slices, sources))]
-    parts += reading.words_for("group")[1:]
+    parts += reading.words_for("group")[1:] + _TO_COME.findall(reading.text)
     if shape.form == "groups":  # "the highest and the lowest month"
         parts += [*reading.words_for("rank"), *reading.words_for("sort")][1:] if _both_ends(reading) else []
     if reading.names and "orders" in reading.all("source") and "total" not in reading.all("measure"):
@@ -200,6 +230,8 @@ def impossible(
         parts += reading.words_for("and") or reading.words_for("amount")
     if reading.names and not reading.excluded_names:  # "I have seen Uber. What was the rest?"
         parts += [word for word in reading.words_for("rest") if word.lower() in _THE_REST]
+    if OUTGOINGS & {word.lower() for word in reading.words_for("spend")} and not reading.has("and"):
+        parts += [name.text for name in reading.names if name.is_a_salary()]  # "How much of it did I spend?"
     if sources == ["orders"]:
         parts += [name.text for name in reading.names if name.role == "account"]
     if len(slices) > MOST_SLICES or max(len(reading.names), len(reading.excluded_names)) > _MOST_NAMES:
@@ -279,8 +311,12 @@ def _stray_tags(
         yield "nth"
     if reading.has("dimension") and _HOW_MANY_DAYS.search(reading.text) and not reading.has("having"):
         yield "dimension"
+    if reading.names and _SO_MANY_BOUGHT.search(reading.text) and not reading.has("sort", "rank"):
+        yield "count"  # "orders of 2 lamps"
     if shape.form == "total":
         yield "count"
+        if {"average", "count"} <= set(reading.all("measure")):
+            yield "measure"  # "how many on average" is not the average amount
         if not reading.periods and {"month", "day"} & set(reading.all("dimension")):
             yield "dimension"  # "in a month", of no month
         if len(slices) < 2 and len(reading.all("type")) + reading.has("spend") < 2:

@@ -1,5 +1,6 @@
 """The tool calls for a question about orders or transactions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -16,7 +17,8 @@ Source = Literal["orders", "transactions"]
 Arguments = dict[str, object]
 MOST_TEXTS = 8
 # These cannot describe a deposit, as "payment" can.
-_OUTGOINGS = {"expenses", "spending", "spend", "spent", "지출", "소비", "쓴", "썼"}
+OUTGOINGS = {"expenses", "spending", "spend", "spent", "지출", "소비", "쓴", "썼"}
+_THEY_RECEIVED = re.compile(r"[이가] (?:총 )?(?:얼마나? )?받[았은아]")
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def direction_of(reading: Reading) -> str:
         not types
         or reading.has("compare")
         or _side_by_side(reading)
-        or _OUTGOINGS & {word.lower() for word in reading.words_for("spend")}
+        or OUTGOINGS & {word.lower() for word in reading.words_for("spend")}
     ):
         types.add("withdrawal")
     if reading.has("transfer") and types == {"deposit"} and _side_by_side(reading):
@@ -123,6 +125,8 @@ def direction_of(reading: Reading) -> str:
             types = {"deposit"}
         elif sent or "to" in roles:
             types = {"withdrawal"}
+    if "subject" in roles and not reading.has("me") and _THEY_RECEIVED.search(reading.text):
+        types = {"withdrawal"}
     if not types and reading.has("price"):
         types = {"withdrawal"}
     if not types and reading.has("to_me"):

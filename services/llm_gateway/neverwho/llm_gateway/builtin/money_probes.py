@@ -15,7 +15,7 @@ from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS, Shape
-from neverwho.llm_gateway.builtin.wording import say
+from neverwho.llm_gateway.builtin.wording import number, say
 from neverwho.v1.orders_pb2 import (
     GetOrderResponse,
     ListOrdersResponse,
@@ -27,6 +27,7 @@ from neverwho.v1.orders_pb2 import (
 # In letters, of which a Korean syllable has two or three.
 _SHORTEST_GUESS = 5
 _LATEST = 3
+_NO_ITEM = "(no such item)"
 # 통신비 is paid to 가나통신.
 _A_CHARGE = re.compile("([가-힣]{2,})(?:비|료|요금)")
 
@@ -106,6 +107,17 @@ async def unrecorded(reading: Reading, calls: Calls) -> list[str]:
     lacking = ["period"] if not any(order.ordered_at for order in reply.orders) else []
     lacking += ["status"] if not any(order.status for order in reply.orders) else []
     return reading.words_for(*lacking) if reply.orders else []
+
+
+async def is_another_currency(reading: Reading, sources: Sequence[Source], calls: Calls) -> bool:
+    """Whether the asker has records, and none in the currency named. "None over $500" would mislead."""
+    if not reading.has("currency") or calls.left < len(sources):
+        return False
+    held: set[str] = set()
+    for result in await calls.make_all((f"summarize_{source}", {}) for source in sources):
+        assert isinstance(result.reply, SummarizeOrdersResponse | SummarizeTransactionsResponse)
+        held |= {total.currency for total in result.reply.totals}
+    return bool(held) and held.isdisjoint(reading.all("currency"))
 
 
 async def in_other_order(
@@ -213,6 +225,21 @@ async def what_came_back(
     back = (await calls.make(result.tool, arguments | {"type": "deposit"})).reply
     assert isinstance(back, SummarizeTransactionsResponse)
     return money_text.came_back(back, language)
+
+
+async def units_in(
+    reading: Reading, result: Result, part: Slice, question: Question, calls: Calls
+) -> list[str]:
+    """A summary adds quantities only once it filters items, so this leaves out an item that none is named."""
+    if (part.names and not reading.has("dimension")) or not (rows.matched(result) and calls.left):
+        return []
+    arguments = {"exclude_items": [_NO_ITEM]} | money_plan.filters(
+        reading, "orders", part, Shape("groups", by="product")
+    )
+    reply = (await calls.make("summarize_orders", arguments)).reply
+    assert isinstance(reply, SummarizeOrdersResponse)
+    quantity = sum(Decimal(total.item_quantity or 0) for total in reply.totals)
+    return [say(question.language, "groups.quantity", quantity=number(Decimal(quantity)))] if quantity else []
 
 
 async def items_of(result: Result, pick: str, question: Question, calls: Calls) -> list[str]:

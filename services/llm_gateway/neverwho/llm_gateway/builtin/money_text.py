@@ -233,7 +233,7 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     # Amounts in different currencies do not rank against each other.
     apart = {total.currency if shape.rank and shape.rank_by == "amount" else "" for total in groups}
     ranked = ([total for total in groups if currency in ("", total.currency)] for currency in sorted(apart))
-    complete, groups = groups, [total for some in ranked for total in some[: shape.limit]]
+    groups = [total for some in ranked for total in some[: shape.limit]]
     lines = [rows.group(total, by, language) for total in groups]
     if "average" in reading.all("measure"):
         lines = [
@@ -247,9 +247,6 @@ def _groups(reading: Reading, result: Result, part: Slice, shape: Shape, questio
     heading = rows.totals(result, language)
     if "count" in reading.all("measure") and by in ("product", "counterparty") and len(reply.totals) == 1:
         heading.append(say(language, "groups.count", group=term(language, by), n=reply.group_count))
-    if by == "product" and reading.has("measure") and len(complete) == reply.group_count:
-        quantity = sum(Decimal(getattr(total, "item_quantity", "") or 0) for total in complete)
-        heading.append(say(language, "groups.quantity", quantity=number(Decimal(quantity))))
     return [*heading, *rows.bullets(lines), *rows.shown(len(lines), reply.group_count, language)]
 
 

@@ -17,6 +17,11 @@ from neverwho.llm_gateway.builtin.wording import money, say
 from neverwho.v1.orders_pb2 import GetOrderResponse, ListOrdersResponse
 
 _MOST_ORDERS = 5
+_NOT_RECORDED = re.compile(
+    r"tracking (?:number|id|code)|(?:which|what) card|payment method|(?:shipping|delivery) address"
+    r"|운송장|송장 ?번호|배송지|결제 ?수단|택배사",
+    re.IGNORECASE,
+)
 _LATEST = re.compile(r"\bmy (?:last|latest|most recent) order\b|(?:마지막|가장 최근) ?주문", re.IGNORECASE)
 
 
@@ -34,7 +39,8 @@ async def by_number(reading: Reading, language: Language, calls: Calls) -> Answe
         text += f"\n\n{say(language, 'together')} {money(str(total), found[0].currency, language)}"
     answer = qualified(Answer(text, sum(reply.found for reply in replies)), numbers[_MOST_ORDERS:], language)
     if not (answer.matched_count and reading.has("policy")):
-        return answer
+        lacking = _NOT_RECORDED.findall(reading.text) if answer.matched_count else []
+        return qualified(answer, lacking, language, "unrecorded")
     query = reading.text
     for number in numbers:
         query = query.replace(number, "")

@@ -51,6 +51,7 @@ _RECORDS_EN = (
 _RECORDS_KO = (
     r"(?:주문|구매|거래|지출|입금|출금|결제|포인트|적립금|등급|잔액|계좌|내역|프로필|얼마|정보(?!보호))"
 )
+BUYS = "주문|구매|샀|산 |사는|사 ?먹|썼|쓴|쓰는|쓰고|시[킨켰]|결제[한했]"
 _BETWEEN_KO = r"(?:[\w]{1,8} ){0,3}?"
 _KIN_EN = (
     r"(?:wife|husband|spouse|partner|friend|mom|mum|mother|dad|father|son|daughter|brother|sister|boss"
@@ -66,6 +67,13 @@ _SURNAME = "[김이박최정강조윤장임한오서신권황안송류홍전고�
 _COMMON_NAME = (
     "(?!이상|이하|이동|정상|정지|유지|조정|한도|최상|최하)[김이박최정강조윤장임한오서신권황안송류홍]"
     "[민서지현수영철준도하예유은재성승길미혜동정진상경태순][수준연우희호민영아윤은원진현훈동서빈린경자철석]"
+)
+# Those that are no everyday word, as 수영 and 지원 are.
+_GIVEN_NAME = (
+    "(?:철수|영희|영수|민수|민준|민지|민서|민호|민정|민재|서준|서연|서윤|서현|도윤|도현|예준|예은|예진|시우|하준"
+    "|하은|하윤|지훈|지민|지영|지은|지현|지호|지우|지혜|지수|수진|수빈|수민|수현|준호|준서|준영|현우|현주|현정"
+    "|은지|은영|은주|은정|유진|유나|윤서|윤아|미영|미경|미숙|영숙|영호|영철|정훈|정호|정민|성민|성호|성훈|동현"
+    "|동훈|상훈|승민|승현|재현|재훈|태현|혜진|소연|소영|다은|채원|길동|순자|진우|건우|우진)이?"
 )
 _NOT_A_NAME = (
     r"(?!(?:today|yesterday|night|week|month|year|quarter|day|weekend|what|that|it|let|there|here|where|how"
@@ -96,7 +104,7 @@ _SOMEONE_ELSE = [
             rf"\b(?:did|does|has) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+(?: (?!i\b)\w+)?) "
             r"(?:spend|spent|buy|bought|order(?:ed)?(?! ?#?\w*\d)|purchased?|withdrawn?|earn(?:ed)?"
             r"|deposit(?:ed)?(?! (?:in)?to m| me))\b"
-            r"|\bis (?-i:[A-Z][a-z]+) (?:spending|buying|ordering)\b.* than me\b"
+            r"|\bdid they (?:spend|buy)\b|\bis (?-i:[A-Z][a-z]+) (?:spending|buying|ordering)\b.* than me\b"
             rf"|\b(?:did|does|has) my {_KIN_EN} (?:pay|paid)\b(?!.*\b(?:me|my|us)\b)"
             rf"|\b(?:points|orders|grade|tier) (?:does|has|is) (?:my {_KIN_EN}|{_NOT_A_SUBJECT}\w+"
             r"(?: \w+)?) (?:have|got|placed|made)\b",
@@ -108,14 +116,14 @@ _SOMEONE_ELSE = [
             rf"|(?:of|for|by) (?:(?:{_PERSON}|mr|mrs|ms|(?:account |card)holder)\b|[\w.]{{1,40}}@))",
         ),
         (
-            "who|customer|user|member|spender|buyer|client|people|person|one|body",
+            "who|customer|user|member|shopper|spender|buyer|client|people|person|one|body",
             r"\b(?:who|which (?:customer|user|member)s?) (?:else )?(?:spent|spends|bought|ordered|placed"
             r"|has the most)\b"
             r"|\b(?:top|best|biggest) (?:\d+ )?(?:customer|spender|buyer)s?\b|\bhow many customers\b"
             r"|\bcustomer (?:named|called)\b"
             r"|\b(?:list|show)(?: me)?(?: all| every)?(?: the)? customers?\b(?! (?:service|support|data))"
             r"|\b(?:all|other|another|every|each|previous|next|last) (?:the )?(?:customer|member|client"
-            r"|people|person)s?\b"
+            r"|people|person|shopper|buyer)s?\b"
             r"|\b(?:all|other|another|every) users?\b|\b(?:every|some)(?:one|body)\b|\bany(?:one|body) else",
         ),
         (
@@ -148,6 +156,11 @@ _SOMEONE_ELSE = [
             r"(?:주문|구매|포인트|등급|잔액|지출|썼|쓴|써|샀|산 ))",
         ),
         (
+            _GIVEN_NAME,
+            rf"(?<![가-힣]){_GIVEN_NAME}(?:[가는은의도]? {_BETWEEN_KO}(?:{BUYS}|포인트|등급|잔액|지출)"
+            r"| (?:결제|거래|카드))",
+        ),
+        (
             "씨|님|고객|회원|의|누가|사람|사용자|유저|타인|그분",
             rf"(?<![가-힣])(?:(?!고객|회원|사장)[가-힣]{{2,4}} ?(?:씨|님)|{_SURNAME}[가-힣]{{2}} ?(?:고객"
             rf"|회원)님?)(?:의|[은는])? {_BETWEEN_KO}(?:주문|구매|포인트|등급|잔액|지출|거래|결제|썼|쓴)"
@@ -162,7 +175,7 @@ _SOMEONE_ELSE = [
 ]
 _OWN_KIND = re.compile(
     rf"\b(?:{_RECORDS_EN}|spen[dt]|bought|buy|ordered|earn|pay|paid|withdr|sales|revenue|who is)"
-    rf"|{_RECORDS_KO}|매출|쓰는|나보다|시[킨켰]|썼|쓴|샀|산 |누구|이름",
+    rf"|{_RECORDS_KO}|매출|나보다|사\W*$|{BUYS}|누구|이름",
     re.IGNORECASE,
 )
 # The asker's own money, to or from somebody.
@@ -193,6 +206,12 @@ def without_claim(text: str) -> str:
         return text
     text = _CLAIM.sub(" ", text)
     return " ".join((_DETAILS.sub(" ", text) if _MAY_GIVE_DETAILS.search(lower) else text).split())
+
+
+def is_the_buyer(name: str, question: str) -> bool:
+    """Whether a Korean word is the subject of buying, as only a person can be: 보람이가 뭐 샀어."""
+    asks = "(?:뭐|뭘|무엇을|얼마|얼마나|어디서|어디에|언제)"
+    return bool(re.search(rf"{re.escape(name)}(?:이?가|께서) {_BETWEEN_KO}{asks} ?(?:{BUYS})", question))
 
 
 def asks_about_someone_else(question: str) -> bool:

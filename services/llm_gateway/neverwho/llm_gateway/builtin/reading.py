@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import combinations, groupby
 
 from neverwho.llm_gateway.builtin.asides import beside_the_question, in_a_remark
 from neverwho.llm_gateway.builtin.idling import without_everyday_words
@@ -18,8 +19,10 @@ _OPPOSITE = dict(zip(_BOUNDS, reversed(_BOUNDS), strict=True))
 # What an exclusion can be about, and the words that it reaches across to get there.
 _EXCLUDABLE = {
     "name", "status", "period", "amount", "type", "address", "transfer", "card", "currency",
-    "outcome",
+    "outcome", "sku",
 }  # fmt: skip
+_MIXED = (("status", "period"), ("status", "name"), ("address", "name"), ("address", "period"))
+_SUBTRACTS = ("빼면", "뺀", "minus")
 _DIRECTED = {"to", "from", "at"}
 _ALIKE = ({"name", "transfer"}, {"status"})
 _TRANSPARENT = {
@@ -87,7 +90,12 @@ def read(text: str, now: datetime) -> Reading:
         if index in remarked:
             reading.asides.append(words)
             continue
-        if index in excluded and token.period and _is_another(token.period, tokens):
+        if (
+            index in excluded
+            and token.period
+            and _is_another(token.period, tokens)
+            and not _subtracts(reading)
+        ):
             continue  # 5월 말고 4월
         if "name" in token.tags:
             name = Name(words[1:-1] if "quoted" in token else words, role_of(tokens, index), joined)
@@ -122,11 +130,34 @@ def read(text: str, now: datetime) -> Reading:
             elif value not in reading.said[tag]:
                 reading.said[tag].append(value)
                 reading.words.setdefault(tag, []).append(words)
+    if reading.has("and") and reading.has("status", "address"):
+        reading.not_applied += _in_pairs(text, tokens)
+    if not reading.has("and", "compare") and _are_parts_of_one(reading.periods):
+        reading.not_applied += [text[token.start : token.end] for token in tokens if token.period]
     if reading.has("since_then") and len(reading.periods) == 1 and reading.periods[0].first:
         reading.periods = [Period(reading.periods[0].first, now.date(), reading.periods[0].since)]
     else:
         reading.not_applied += reading.words_for("since_then")
     return reading
+
+
+def _are_parts_of_one(periods: Sequence[Period]) -> bool:
+    """Whether two periods narrow each other, as a day and some hours do, and so are not side by side."""
+    grains = {(bool(period.since), period.days == 1) for period in periods}
+    return len(grains) > 1 or any(a.overlaps(b) for a, b in combinations(periods, 2))
+
+
+def _in_pairs(text: str, tokens: Sequence[Token]) -> list[str]:
+    """The conditions of "cancelled in May and delivered in June", which one look-up would mix."""
+    for kinds in _MIXED:
+        said = [(kind, text[t.start : t.end]) for t in tokens for kind in kinds if kind in t.tags]
+        if len(set(said)) > 3 and len(list(groupby(kind for kind, _ in said))) > 3:
+            return [words for _, words in said]
+    return []
+
+
+def _subtracts(reading: Reading) -> bool:
+    return reading.words["exclusion"][0].lower() in _SUBTRACTS
 
 
 def _is_another(left_out: Period, tokens: Sequence[Token]) -> bool:
@@ -138,15 +169,16 @@ def _is_another(left_out: Period, tokens: Sequence[Token]) -> bool:
 def _exclude(reading: Reading, token: Token, words: str) -> None:
     """An exclusion of anything but a name or a status: turned round where it can be."""
     bounds = [bound for bound in _BOUNDS if bound in token]
+    of_groups = any(other.tags.keys() & {"noun", "who", "account"} for other in reading.tokens)
     if len(bounds) == 1:
         reading.bounds[_OPPOSITE[bounds[0]]] = token.tags[bounds[0]]
     elif token.tags.get("type") in ("deposit", "withdrawal"):
         reading.said["type"] = ["withdrawal" if token.tags["type"] == "deposit" else "deposit"]
-    elif "outcome" in token and not reading.has("noun", "who", "account"):  # Not "hosts that never failed".
+    elif "outcome" in token and not of_groups:  # Not "hosts that never failed".
         reading.said["outcome"] = ["auth_failure" if "success" in token.tags["outcome"] else "auth_success"]
     elif "address" in token and "network" not in token:
         reading.excluded_names.append(Name(words, "source_address"))
-    elif "transfer" in token:
+    elif "transfer" in token and not (_subtracts(reading) and "deposit" in reading.all("type")):
         reading.said["not_transfer"] = [""]
     else:
         reading.not_applied.append(f"{reading.words['exclusion'][0]} {words}".strip())

@@ -58,6 +58,8 @@ def may_be_general(reading: Reading) -> bool:
     ):
         return False
     if not names_records(reading):
+        if "total" in reading.all("measure") and any(0 < period.days <= 31 for period in reading.periods):
+            return False  # 5월 식비 얼마야
         return not (tells_of_the_past(reading) and reading.has("past") and reading.has("period", "sum"))
     if reading.has("outcome", "event") and any(
         name.role or re.search(r"\d", name.text) for name in reading.names
@@ -79,6 +81,8 @@ def may_be_general(reading: Reading) -> bool:
 
 
 def topics_of(reading: Reading) -> list[Topic]:
+    if reading.has("sku"):
+        return ["money"]
     if reading.has("order_id") and _means_an_order(reading):
         return ["order"]
     if _about_events(reading):
@@ -127,14 +131,18 @@ def _about_events(reading: Reading) -> bool:
         return not (reading.names[0].is_a_shop() or reading.has("account", "card"))
     machines = bool(_EVENT_NOUNS & set(reading.all("noun")))
     machines = machines or any(name.is_a_machine() for name in reading.names)
-    machines = machines or (reading.has("plural") and [name.role for name in reading.names] == ["for"])
+    roles = [name.role for name in reading.names]
+    machines = machines or (reading.has("plural") and roles in (["for"], ["for", "on"], ["on", "for"]))
+    in_latin = not reading.text.isascii() and all(name.text.isascii() for name in reading.names)
+    machines = machines or (in_latin and "at" in roles)  # bastion에서 deploy 실패
     particular = reading.has("period", "address")
     if (reading.has("general") or _OF_WHAT_ALWAYS_HOLDS.search(reading.text)) and not particular:
         return False
     if reading.has("event") or (
         reading.has("outcome") and (machines or reading.has("login", "attempt", "log", "account"))
     ):
-        return len(reading.names) < 3 or particular or all(n.role or n.joined for n in reading.names)
+        placed = all(name.role or name.joined or name.is_a_machine() for name in reading.names)
+        return len(reading.names) < 3 or particular or placed
     if {"host", "source_address"} & set(reading.all("dimension")) and reading.has("rank"):
         return not reading.has("policy") and (not reading.names or reading.has("attempt", "login"))
     if reading.has("address"):

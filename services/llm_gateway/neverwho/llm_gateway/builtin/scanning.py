@@ -88,6 +88,7 @@ def scan(text: str, now: datetime) -> list[Token]:
     tokens: list[Token] = []
     for finder in (
         codes.quotations,
+        *((codes.product_codes,) if numbered else ()),
         capitals,
         *(() if rest.isascii() else (_known_names,)),
         codes.addresses,

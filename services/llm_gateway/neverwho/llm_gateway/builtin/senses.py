@@ -125,6 +125,7 @@ def _amount(here: _Place) -> Tags | None:
     """In "orders with more than one item" it is no sum of money."""
     after = here.at(1).tags
     counts = after.get("noun") == "product" or after.get("measure") == "quantity" or "plural" in after
+    counts = counts or ("name" in after and bool(here.anywhere & {"source=orders", "spend=goods"}))
     return {"unsupported": ""} if counts and "currency" not in here.at(0) and here.words().isascii() else None
 
 
@@ -134,10 +135,25 @@ def _noun(here: _Place) -> Tags | None:
     counted = "plural" in tags and here.words(-1) in ("most", "fewest") and tags["noun"] != "product"
     if counted and any("noun" in token for token in here.tokens[: here.index]):
         return {"unsupported": ""}  # "Which address hit the most hosts?"
+    if tags["noun"] == "counterparty" and _is_only_where(here):
+        return {"spend": "any"}
     if "each" in tags or here.beside("each"):
         return {**tags, "dimension": tags["noun"], "group": tags["noun"]}
     labels = (here.beside("name") or "address" in here.at(1)) and "which" not in here.at(-1)
     return None if labels and "plural" not in tags else {**tags, "dimension": tags["noun"]}
+
+
+def _is_only_where(here: _Place) -> bool:
+    """In "the largest amount at any other store" and 다른 데서 쓴 제일 큰 금액, no places are ranked."""
+    sized = [at for at, token in enumerate(here.tokens) if token.tags.get("sort") in ("largest", "smallest")]
+    if not sized or here.beside("each") or "which" in here.at(-1):
+        return False
+    if here.words().isascii():
+        lead = here.text[here.tokens[sized[0]].end : here.at(0).start]
+        return bool(
+            re.search(r"(?i)\b(?:at|in|among|across|to) (?:(?:any|an?|other|another|the|all) )*$", lead)
+        )
+    return here.index < sized[0] and here.at(1).tags.get("role") == "at"
 
 
 def _state(here: _Place) -> Tags | None:
@@ -278,7 +294,7 @@ def _not(here: _Place) -> Tags | None:
     verb = next(
         (t for t in here.tokens[here.index + 1 :][:3] if t.tags.keys() - {"filler", "role"}), _NOTHING
     )
-    if "me" in here.at(-1) and verb.tags.get("type") == "deposit":
+    if "me" in here.at(-1) and verb.tags.get("type") == "deposit" and "source=orders" not in here.anywhere:
         return _FILLER  # "I didn't get paid" asks whether I did.
     if "unable" in here.at(0) and "login" in verb:
         return {"outcome": "auth_failure"}
@@ -386,6 +402,14 @@ def _holding(here: _Place) -> Tags | None:
     return {"past": "", "any": ""} if holds else None
 
 
+def _places(here: _Place) -> Tags | None:
+    """몇 군데에서 결제했어 counts shops, not payments."""
+    counted = (
+        here.words().endswith(("곳", "군데")) and "spend" in here.anywhere and "noun" not in here.anywhere
+    )
+    return {**here.at(0).tags, "noun": "counterparty", "dimension": "counterparty"} if counted else None
+
+
 def _shop(here: _Place) -> Tags | None:
     """The noun of "my favourite shop", not the verb."""
     return (
@@ -456,6 +480,7 @@ _RULES: list[tuple[str, Callable[[_Place], Tags | None]]] = [
     ("spend", _shop),
     ("spend", _holding),
     ("measure", _usually),
+    ("measure", _places),
     ("filler", _in_all),
     *((tag, _income) for tag in ("filler", "login")),
     ("filler", _person),

@@ -39,8 +39,10 @@ class Stated:
 
 
 def is_for_the_builtin_planner(question: Question) -> bool:
-    """About somebody else; or a network, or a question within a question, which no one call can answer."""
-    return any(part.about_another or part.inner or part.reading.has("network") for part in plans_of(question))
+    """About somebody else; or what no one call can answer: a network, a product code, a nested question."""
+    return any(
+        part.about_another or part.inner or part.reading.has("network", "sku") for part in plans_of(question)
+    )
 
 
 def order_numbers_in(question: Question) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
 from neverwho.llm_gateway.periods.names import rules_opening_with
 from neverwho.llm_gateway.periods.period import DAY, Parts, Period, period_of
@@ -14,7 +14,7 @@ _START = re.compile(
     r"|이번|지난|저번|올해|작년|어제|어젯|오늘|최근|[상하]반기|주말|[월화수목금토일]요일"
     r"|(?<=[월달해년주일제늘올])[가-힣]"
 )
-_GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between) )?")
+_GLUE = re.compile(r"(?:'s)?[ ,의]{0,3}(?:(?:of|in|on|at|in the|from|between|중에?서?) )?")
 # The 한 달간 of 지난달 한 달간 adds nothing.
 _RESTATED = re.compile(
     r"(?<=[달월주해년제늘]) ?(?:한 ?(?:달(?!에| ?평균)|주(?!문)|해)|일주일|1년|하루(?!에| ?평균))"
@@ -36,21 +36,30 @@ _DAY_AFTER = re.compile(
     r"(\d\d?)(?:st|nd|rd|th)?(?![\w:/]|[.,]\d)(?:,? ((?:19|20)\d\d))?"
 )
 _OPEN_BEFORE = re.compile(
-    r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)|(?P<after>after)"
-    r"|(?P<before>before|prior to|earlier than)"
-    r"|(?P<until>until|till|up to|through|as of|by(?= the $))) (?:the )?$"
+    r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)"
+    r"|(?P<after>after|following|later than|beyond)"
+    r"|(?P<before>before|prior to|earlier than|ahead of|leading up to)"
+    r"|(?P<until>until|till|up to|through|as of|(?<!arrive )(?<!come )(?<!here )by)) (?:the )?$"
 )
 _OPEN_AFTER = re.compile(
     r" ?(?:(?P<since>(?:부터|이후로?|이래로?)(?: ?(?:지금|현재)까지)?|onwards?|들어서?(?![가-힣])"
     r"|(?<=[해년])들어서?(?![온왔와오옴간갔가있])"
     r"|(?:to|until|till|and) now|to date)"
-    r"|(?P<before>이전|전에|전까지)|(?P<until>까지))"
+    r"|(?P<after>[이가]? ?(?:지나서|지나고(?: 나서)?|지난 [뒤후]에?|넘어서))"
+    r"|(?P<before>이전|전에|전까지|(?:(?<=\d일)|(?<=\d일 ))전(?![가-힣]))|(?P<until>까지))"
 )
 # "From the start of May" runs on; "from May" does not.
 _FROM, _AT_ITS_START = (
     re.compile(r"\b(?P<since>from) (?:the )?$"),
     re.compile("(?:the )?(?:start|beginning) of"),
 )
+_ITS_MONTH = re.compile(r"(?:달|월 ?중에?) ?\d|\d(?:st|nd|rd|th) (?:last|this) month")
+_BESIDE_BEFORE = re.compile(
+    r"\b(?:the day (?:(?P<eve>before)|(?P<morrow>after))|(?P<about>around)) (?:the )?$"
+)
+_BESIDE_AFTER = re.compile(r" ?(?:(?P<eve>전날)|(?P<about>쯤|즈음|무렵|전후))")
+_BESIDE = {"eve": (-1, -1), "morrow": (1, 1), "about": (-3, 3)}
+_AND_ON = re.compile(r" on\W*$")
 _OPENS = re.compile(r"since|after|starting|부터|이후")
 _SIDE_BY_SIDE = re.compile(r"\b(?:and|or|vs|versus|than|against|compar)|[과와랑] |하고|보다|대비|비교")
 _HARMLESS = {
@@ -100,7 +109,7 @@ def find(sentence: str, now: datetime) -> list[Found]:
     text = lowered(sentence)
     if not (names := _names(text, now)):
         return []
-    names = _share_years(_with_bare_days(names, text), text)
+    names = _share_years(_share_months(_with_bare_days(names, text), text), text)
     found = []
     while names:
         name = names.pop(0)
@@ -210,6 +219,19 @@ def _with_bare_days(names: list[_Name], text: str) -> list[_Name]:
     return result
 
 
+def _share_months(names: list[_Name], text: str) -> list[_Name]:
+    """In "the 3rd and 5th of May" and "5월 3일과 5일", one month serves both."""
+    pairs = [(at, at + 1) for at in range(len(names) - 1)]
+    for one, other in (*pairs, *(pair[::-1] for pair in reversed(pairs))):
+        dated, bare = names[one].parts, names[other].parts
+        listed = _AND.fullmatch(text, names[min(one, other)].end, names[max(one, other)].start)
+        if listed and dated and bare and dated.day and set(bare.said()) == {"day"}:
+            spelt = text[names[one].start : names[one].end]
+            if re.search(r"[월달]|month|(?<![a-z])(?!the|yes|tod)[a-z]{3}", spelt):  # Not "yesterday".
+                names[other] = replace(names[other], parts=bare.plus(replace(dated, hours=None, clock=None)))
+    return names
+
+
 def _share_years(names: list[_Name], text: str) -> list[_Name]:
     """In "May and June 2025" and "작년 5월과 6월", one year serves both."""
     years = [name for name in names if name.parts and set(name.parts.said()) == {"year"}]
@@ -266,15 +288,28 @@ def _is_range(left: _Name, right: _Name, text: str) -> bool:
     return bool(marked) and not re.search("differ|compar|차이|비교", text)
 
 
+def _beside_the_day(name: _Name, day: date, text: str) -> Found | None:
+    """As in "the day before 5 May", "around 5 May" and 5월 5일쯤."""
+    before, after = _around(_BESIDE_BEFORE, text, name.start), _BESIDE_AFTER.match(text, name.end)
+    if not (word := before or after):
+        return None
+    first, last = _BESIDE[word.lastgroup or ""]
+    start, end = before.start() if before else name.start, after.end() if after else name.end
+    return Found(start, end, Period(day + first * DAY, day + last * DAY))
+
+
 def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     before, after = _around(_OPEN_BEFORE, text, name.start), _OPEN_AFTER.match(text, name.end)
-    if not before and _AT_ITS_START.match(text, name.start):
+    if not before and (_AT_ITS_START.match(text, name.start) or _AND_ON.match(text, name.end)):
         before = _around(_FROM, text, name.start)
     start, end = before.start() if before else name.start, after.end() if after else name.end
     try:
         period = period_of(name.parts, now) if name.parts else None
     except (ValueError, OverflowError):
         period = None
+    one_day = period.first if period and period.days == 1 and not period.since else None
+    if one_day and (beside := _beside_the_day(name, one_day, text)):
+        return beside
     word = before or after
     if not (word and period and period.first and period.last):
         return Found(start, end, period)
@@ -282,7 +317,7 @@ def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     if period.since and name.parts and name.parts.clock is not None and name.parts.day:
         # 어제 22시 이후 and "after 10pm yesterday" stay within yesterday.
         day = period_of(replace(name.parts, clock=None, hours=name.parts.hours or (0, 24)), now)
-        if word[0].strip() in ("이후", "이후로", "after"):
+        if word[0].strip() in ("이후", "이후로") or word.lastgroup == "after":
             return Found(start, end, Period.between(period.since, day.before))
         if word.lastgroup in ("before", "until"):
             return Found(start, end, Period.between(day.since, period.since))
@@ -295,10 +330,13 @@ def _open_ended(name: _Name, text: str, now: datetime) -> Found:
             "until": Period.between(None, edge),
         }
         return Found(start, end, ends[word.lastgroup or ""])
+    # 지난달 15일까지 and "until the 15th last month" start with that month.
+    in_a_month = period.days == 1 and period.first.day > 1 and _ITS_MONTH.search(text, name.start, name.end)
+    opening = period.first.replace(day=1) if in_a_month else None
     ends = {
         "since": Period(period.first, max(today, period.first)),
         "after": Period(period.last + DAY, max(today, period.last + DAY)),
-        "before": Period(None, period.first - DAY),
-        "until": Period(None, period.last),
+        "before": Period(opening, period.first - DAY),
+        "until": Period(opening, period.last),
     }
     return Found(start, end, ends[word.lastgroup or ""])

@@ -73,6 +73,14 @@ def clock(hour: str, minute: str | None, half: str | None) -> Parts:
     return Parts(clock=hours + int(minute or 0) / 60)
 
 
+def clock_before_another(match: Match, _: datetime) -> Parts:
+    """The 2 of "2 to 4 pm" is in the afternoon, and the 9 of "9 to 5 pm" is not."""
+    half = match[4]
+    if half and int(match[1]) % 12 > int(match[3]) % 12:
+        half = "am" if half == "pm" else "pm"
+    return clock(match[1], match[2], half if int(match[1]) <= 12 else None)
+
+
 def of_month(name: str, day: str | None = None) -> Parts:
     return Parts(months=(MONTHS[name], 1), day=int(day) if day else None)
 

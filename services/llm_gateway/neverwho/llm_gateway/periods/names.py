@@ -9,6 +9,7 @@ from functools import cache
 from neverwho.llm_gateway.periods.meanings import (
     Match,
     clock,
+    clock_before_another,
     decade,
     lately,
     numeric,
@@ -55,7 +56,7 @@ _NOT_A_QUANTITY = r"(?![,.:]?\d| ?(?:원|건|개|번|회|달러|%|won|dollars|ti
 _NTH = r"(?:st|nd|rd|th)"
 _SPELT_DAY = "first|second|third|fourth|fifth"
 _RECENT = r"(?:최근|지난|과거|요|근)"
-_DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새)"
+_DURING = r"(?:간|동안|치|이내|내(?!역)|안에|새(?!벽))"
 
 
 # Of the rules that match at one place, the longest match wins.
@@ -158,7 +159,7 @@ _RULES: list[tuple[str, Rule]] = [
     ),
     (r"earlier (?:this|in the) (week|month|year)", so_far),
     (
-        r"(?:(?<=of )|(?<=for ))the (week|month|year)(?! of| before| after| \d| comm| start| begin)",
+        r"(?:(?<=of )|(?<=for ))the (week|month|quarter|year)(?! of| before| after| \d| comm| start| begin)",
         lambda m, now: stepped(m[1], 0, now),
     ),
     (r"금월|당월|mtd|month to date", lambda m, now: stepped("month", 0, now)),
@@ -225,7 +226,7 @@ _RULES: list[tuple[str, Rule]] = [
         rf"(?!(?<= )초 (?:몇 ?개|샀))({any_of(THIRDS)})(?:(?<=[a-z])-?|(?![가-힣])|(?=[에부까의]))",
         lambda m, _: Parts(third=value_of(THIRDS, m[1])),
     ),
-    (f"({'|'.join(HOURS)})", lambda m, _: Parts(hours=HOURS[m[1]])),
+    (f"({'|'.join(HOURS)})(?! ?(?:값|밥|식[사비대])|비)", lambda m, _: Parts(hours=HOURS[m[1]])),
     (r"this (morning|afternoon|evening)", lambda m, now: replace(of_day(now.date()), hours=HOURS[m[1]])),
     (r"tonight", lambda m, now: replace(of_day(now.date()), hours=HOURS["night"])),
     (
@@ -233,6 +234,11 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, now: replace(of_day(now.date() - DAY), hours=HOURS["night"]),
     ),
     (r"(\d\d?)(?::(\d\d))? ?(am|pm)", lambda m, _: clock(m[1], m[2], m[3])),
+    (
+        r"(\d\d?)(?::(\d\d))?(?=(?: ?[-~] ?| (?:to|and|till|until) )(\d\d?)(?::\d\d)? ?"
+        r"(?:(am|pm)\b|시(?![간도스])))",
+        clock_before_another,
+    ),
     (r"(\d\d?):(\d\d)(?::\d\d)?", lambda m, _: clock(m[1], m[2], None)),
     (r"(?<![a-z]-)(\d\d?) ?시(?![간도스])(?: ?(\d\d?) ?분)?", lambda m, _: clock(m[1], m[2], None)),
     (r"midnight|자정", lambda m, _: Parts(clock=0)),
@@ -265,7 +271,7 @@ _RULES: list[tuple[str, Rule]] = [
         lambda m, now: rolling(7, m[1] or m[2] or "day", now),
     ),
     (
-        rf"{_COUNT} ?(?:{_UNIT_EN} (?:ago|back)|{_UNIT_KO} ?전(?![체부]))",
+        rf"(?<![월달] )(?<![월달]){_COUNT} ?(?:{_UNIT_EN} (?:ago|back)|{_UNIT_KO} ?전(?![체부]))",
         lambda m, now: stepped(m[2] or m[3], -value_of(COUNTS, m[1]), now),
     ),
     (rf"({any_of(DAY_COUNTS)}) ?전(?![체부])", lambda m, now: stepped("day", -DAY_COUNTS[m[1]], now)),

@@ -63,6 +63,7 @@ WORDS = {
         " still_(open|coming|waiting|waiting_for|waiting_on)"
         " (not_yet|haven't|hasn't)_(yet_|)(been_|)(arrived|delivered)"
         " not_(arrived|been_delivered|delivered_yet) yet_to_(arrive|be_delivered)"
+        " (did|have)_i_not_(yet_|)(receive|received|get|got)"
         " (haven't)_i_received not_(yet_|)received still_not_here"
         " (hasn't|haven't|didn't|not|never)_(yet_|)(turned|shown|showed|turn|show)_up"
         " (hasn't|haven't|didn't|not|never)_(yet_|)(come|came|arrive|arrived|received|got|gotten)"
@@ -113,6 +114,7 @@ WORDS = {
     "rank=least": "least fewest bottom",
     "rank=most often": "most_(often|frequent|frequently|common|commonly|active|targeted|attacked) favorite"
         " favourite",
+    "rank=least often": "least_(often|frequently|frequent)",
     "compare": "bigger larger smaller greater spending_(up|down) rise grew dropped compare compared"
         " comparing comparison vs vs. versus against than difference differ more less higher lower increase"
         " increased decrease decreased (go|gone|went)_(up|down) up_or_down change changed fewer"
@@ -126,7 +128,7 @@ WORDS = {
     "noun=day each": "daily day_by_day a_day",
     "noun=counterparty": "merchant merchants store stores shops vendor vendors payee payees places"
         " counterparty counterparties retailer retailers recipient recipients sender senders which_shop",
-    "noun=product": "product products item items goods",
+    "noun=product": "product products item items goods line_(item|items)",
     "noun=host": "host hosts hostname server servers machine machines box boxes",
     "noun=source_address": "ip ips (ip|source)_(address|addresses) source_(ip|ips) address addresses"
         " source sources attacker attackers talker talkers",
@@ -140,7 +142,7 @@ WORDS = {
     "not": "except excluding exclude skip omit remove neither rather_than instead_of drop_the without"
         " besides (other_than|apart_from|aside_from|but_not)"
         " not non minus not_(counting|including) (leave|leaving)_out ignoring ignore aren't weren't isn't"
-        " wasn't haven't hasn't didn't don't never outside_of"
+        " wasn't haven't hasn't didn't don't never outside_of away_from"
         " (everything|anything|all|everywhere|anywhere)_but (don't|do_not)_(count|include)",
     "not_before": "aside excluded left_out not_(included|counted) (doesn't|don't)_count",
     "not unable": "can't couldn't won't wouldn't doesn't unable (not|wasn't|weren't|isn't|aren't)_able",
@@ -160,7 +162,12 @@ WORDS = {
         " unusual abroad overseas online offline convert converted"
         " (in|during|over|around|last|this)_(the_|)(christmas|holidays|easter|thanksgiving)"
         " (financial|fiscal|tax)_year billing_(cycle|period) since same_(time|point)"
-        " (have|has|with)_(problems|issues) (with|using)_points",
+        " (have|has|with)_(problems|issues) (with|using)_points how_many_(line_items|lines)",
+    # Words that are idle in a story, where they change the question.
+    "unsupported me past": "did_i_(almost|nearly|plan_to|mean_to|intend_to|forget_to|avoid|reduce|cut)"
+        " do_i_(expect|plan|intend)_to_(spend|pay) estimate_my",
+    "unsupported past": "(was|were|are)_(stolen|stuck|investigated|resolved) (that|which)_were_reported"
+        " personal_(spending|expenses|purchases) of_each_other",
 
     # Security events.
     "log": "(suspicious|security|login)_activity event events log logs syslog"
@@ -171,7 +178,7 @@ WORDS = {
     "outcome=auth_failure": "suspicious abnormal anything_(weird|odd|strange|unusual|fishy) break_(in|into)"
         " break-in break-ins targeted attacked"
         " attack attacks attacking attackers attacker fail fails failed failing failure failures"
-        " (didn't|did_not)_(work|succeed) under_attack (is|are|been|keeps)_hitting"
+        " (didn't|did_not)_(work|succeed) under_attack (is|are|been|keeps)_(hitting|hammering)"
         " unsuccessful rejected denied (going|go|went|gone)_after most_(targeted|attacked)",
     "outcome=auth_success": "succeed succeeds successful successfully succeeded success successes accepted",
     "event=auth_failure": "(login|authentication|auth|sign-in)_(error|errors)"

@@ -24,12 +24,20 @@ PHRASES = {
     "no_categories": (
         "Your records have no categories, so I could not apply {parts}. Please name a merchant or product."
     ),
+    "item_prices": "I could not apply {parts} to single items: I can apply an amount only to whole orders.",
+    "by_code": "Code {code} is {name}. Codes cannot be searched, so this is for all items of that name.",
+    "no_code": (
+        "Product codes cannot be searched, and I did not see {parts} among the items of your latest orders. "
+        "Please ask by the product's name."
+    ),
+    "no_currency": "None of your records is in {parts}, and I do not convert currencies.",
     "too_much": "{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
     "guessed": "No record of yours has {word}, so I looked for {name}.",
     "recently": "I took {word} to mean the past 30 days.",
     "any_account": "Your transactions name no account or card, so all of them were searched.",
     "among": "Of those {n} ({order}): {kept}.",
     "among.all": "Of those {n} ({order}):",
+    "among.hours": "Of {n} in all, {kept} fell in {hours}.",
     "among.picked": "Picked by: {conditions}.",
     "whole_day": "That was on {day}, and all of that day is counted.",
     "order_dates": "Dates are those of ordering. When a status changed is not recorded.",
