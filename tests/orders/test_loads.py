@@ -1,3 +1,4 @@
+from functools import partial
 from unicodedata import normalize
 
 import pytest
@@ -50,6 +51,17 @@ def test_a_sum_with_an_unknown_part_is_not_given(tenant):
     tenant.admin.load_orders([unpriced, order("ann", "2", ("Mug", 1, 10))])
     (total,) = tenant.customer("ann").call("summarize_orders", {"products": ["mug"]}).totals
     assert (total.net, total.item_amount, total.item_quantity) == ("40", "", "2")
+
+
+def test_a_product_is_found_by_its_whole_code(tenant):
+    mugs = order("ann", "1", ("Mug", 1, 10), ("Mug", 2, 30), ("Mug", 1, 7))
+    for item, sku in zip(mugs.order.items, ("M-1", "M-12", ""), strict=True):
+        item.sku = sku
+    tenant.admin.load_orders([mugs])
+    summarize = partial(tenant.customer("ann").call, "summarize_orders")
+    assert summarize({"products": ["m-1"]}).totals[0].item_amount == "10"
+    assert summarize({"exclude_items": ["M-1"]}).totals[0].item_amount == "37"
+    assert summarize({"exclude_products": ["M-12"]}).matched_count == 0
 
 
 def failing_reader():

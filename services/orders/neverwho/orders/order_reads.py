@@ -1,5 +1,6 @@
 """Reads of the caller's orders."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic_core import from_json
@@ -69,6 +70,12 @@ async def get_order(reader: Database, principal: Principal, order_id: str) -> pb
     return pb.GetOrderResponse(found=True, order=_order(rows[0], principal.time_zone))
 
 
+def _is_any(query: Query, texts: Sequence[str]) -> str:
+    """A condition: the name of `item` holds one of the texts, or its SKU is one."""
+    named = owned.holds_any(query, "item->>4", list(texts))
+    return f"({named} OR lower(item->>1) = ANY({query.bind([text.lower() for text in texts])}))"
+
+
 def _matching(
     principal: Principal, wanted: pb.ListOrdersRequest | pb.SummarizeOrdersRequest
 ) -> tuple[Query, str]:
@@ -79,13 +86,13 @@ def _matching(
     query.narrow_days("ordered_at", wanted.date_from, wanted.date_to, principal.time_zone)
     owned.narrow_amount(query, "total", wanted)
     if wanted.exclude_products:
-        unwanted = owned.holds_any(query, "item->>4", list(wanted.exclude_products))
+        unwanted = _is_any(query, wanted.exclude_products)
         query.require(f"NOT EXISTS (SELECT FROM {_ITEMS} WHERE {unwanted})")
     conditions = []
     if wanted.products:
-        conditions.append(owned.holds_any(query, "item->>4", list(wanted.products)))
+        conditions.append(_is_any(query, wanted.products))
     if wanted.exclude_items:
-        conditions.append("NOT " + owned.holds_any(query, "item->>4", list(wanted.exclude_items)))
+        conditions.append("NOT " + _is_any(query, wanted.exclude_items))
     kept = " AND ".join(conditions) or _ALL_ITEMS
     if conditions:
         query.require(f"EXISTS (SELECT FROM {_ITEMS} WHERE {kept})")

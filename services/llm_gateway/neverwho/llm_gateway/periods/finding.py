@@ -37,7 +37,7 @@ _DAY_AFTER = re.compile(
 )
 _OPEN_BEFORE = re.compile(
     r"\b(?:(?P<since>since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?)"
-    r"|(?P<after>after|following|later than|beyond)"
+    r"|(?P<after>after|following|later than|beyond|(?<!the )(?<!this )(?<!in )past)"
     r"|(?P<before>before|prior to|earlier than|ahead of|leading up to)"
     r"|(?P<until>until|till|up to|through|as of|(?<!arrive )(?<!come )(?<!here )by)) (?:the )?$"
 )
@@ -46,7 +46,7 @@ _OPEN_AFTER = re.compile(
     r"|(?<=[해년])들어서?(?![온왔와오옴간갔가있])"
     r"|(?:to|until|till|and) now|to date)"
     r"|(?P<after>[이가]? ?(?:지나서|지나고(?: 나서)?|지난 [뒤후]에?|넘어서))"
-    r"|(?P<before>이전|전에|전까지|(?:(?<=\d일)|(?<=\d일 ))전(?![가-힣]))|(?P<until>까지))"
+    r"|(?P<before>이전|전에|전까지|(?:(?<=\d[일월])|(?<=\d[일월] ))전(?![가-힣]))|(?P<until>까지))"
 )
 # "From the start of May" runs on; "from May" does not.
 _FROM, _AT_ITS_START = (
@@ -300,6 +300,8 @@ def _beside_the_day(name: _Name, day: date, text: str) -> Found | None:
 
 def _open_ended(name: _Name, text: str, now: datetime) -> Found:
     before, after = _around(_OPEN_BEFORE, text, name.start), _OPEN_AFTER.match(text, name.end)
+    if before and before[0].startswith("past") and not (name.parts and name.parts.day):
+        before = None  # "My past June orders" are June's.
     if not before and (_AT_ITS_START.match(text, name.start) or _AND_ON.match(text, name.end)):
         before = _around(_FROM, text, name.start)
     start, end = before.start() if before else name.start, after.end() if after else name.end

@@ -25,11 +25,8 @@ PHRASES = {
         "Your records have no categories, so I could not apply {parts}. Please name a merchant or product."
     ),
     "item_prices": "I could not apply {parts} to single items: I can apply an amount only to whole orders.",
-    "by_code": "Code {code} is {name}. Codes cannot be searched, so this is for all items of that name.",
-    "no_code": (
-        "Product codes cannot be searched, and I did not see {parts} among the items of your latest orders. "
-        "Please ask by the product's name."
-    ),
+    "by_code": "Code {code} is {name}.",
+    "no_code": "I found no item with the code {parts} in your orders. Please check it, or ask by name.",
     "no_currency": "None of your records is in {parts}, and I do not convert currencies.",
     "too_much": "{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
     "guessed": "No record of yours has {word}, so I looked for {name}.",
@@ -129,7 +126,7 @@ PHRASES = {
     "if.before": "before {value}",
     "if.statuses": "status {value}",
     "if.exclude_statuses": "status not {value}",
-    "if.products": "product name contains {value}",
+    "if.products": "product name or code matches {value}",
     "if.exclude_products": "without orders that contain {value}",
     "if.exclude_items": "without items named {value}",
     "if.counterparties": "merchant or memo contains {value}",

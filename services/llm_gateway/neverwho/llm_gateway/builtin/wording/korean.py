@@ -19,11 +19,8 @@ PHRASES = {
         "조건이었다면 적용하지 못했습니다."
     ),
     "item_prices": "{parts} 조건은 주문 총액에만 적용할 수 있고, 개별 상품에는 적용할 수 없습니다.",
-    "by_code": "상품 코드 {code}: {name}. 코드로는 검색할 수 없어 이 이름의 상품 전체를 조회했습니다.",
-    "no_code": (
-        "상품 코드로는 검색할 수 없고, 최근 주문의 상품에서도 {parts} 코드를 찾지 못했습니다. 상품 이름으로 "
-        "질문해 주세요."
-    ),
+    "by_code": "상품 코드 {code}: {name}.",
+    "no_code": "주문에서 상품 코드 {parts} 항목을 찾지 못했습니다. 코드를 확인해 주세요.",
     "no_currency": "{parts} 통화로 된 내역이 없으며, 환산은 하지 않습니다.",
     "too_much": "{parts} 질문은 한 번에 조회할 수 있는 양을 넘습니다. 나누어 질문해 주세요.",
     "no_categories": (
@@ -127,7 +124,7 @@ PHRASES = {
     "if.before": "{value} 이전",
     "if.statuses": "상태 {value}",
     "if.exclude_statuses": "상태 {value} 제외",
-    "if.products": "상품명에 {value} 포함",
+    "if.products": "상품명 또는 코드 {value}",
     "if.exclude_products": "{value} 포함 주문 제외",
     "if.exclude_items": "{value} 상품 제외",
     "if.counterparties": "거래처·메모에 {value} 포함",
