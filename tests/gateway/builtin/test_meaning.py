@@ -189,3 +189,14 @@ async def test_the_card_among_unnamed_accounts(other, warned, noted):
 async def test_a_condition_that_would_change_the_question_is_not_applied(turns, absent):
     _, [(_, arguments), *_] = await converse(turns)
     assert absent not in arguments
+
+
+@pytest.mark.parametrize("dollars", ["2", ""])
+async def test_known_quantities_do_not_pass_for_all_of_them(dollars):
+    totals = [
+        OrderTotal(currency=currency, count=1, net="1", spent="1", given_back="0", item_quantity=quantity)
+        for currency, quantity in (("KRW", "735"), ("USD", dollars))
+    ]
+    answer, _ = await ask("how many units did I buy", summarize_orders={"matched_count": 2, "totals": totals})
+    assert ("737" in answer.text, "not recorded" in answer.text) == (bool(dollars), not dollars)
+    assert "735" not in answer.text

@@ -9,8 +9,10 @@ from unicodedata import normalize
 
 from neverwho.llm_gateway.answering import Question, Result
 from neverwho.llm_gateway.builtin import money_plan, money_text, rows
+from neverwho.llm_gateway.builtin.answers import declined
 from neverwho.llm_gateway.builtin.calling import Calls
 from neverwho.llm_gateway.builtin.lexicon.names import CARD_WORDS, TRANSFER_WORDS
+from neverwho.llm_gateway.builtin.money_checks import units_asked
 from neverwho.llm_gateway.builtin.money_plan import Slice, Source
 from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
@@ -27,7 +29,6 @@ from neverwho.v1.orders_pb2 import (
 # In letters, of which a Korean syllable has two or three.
 _SHORTEST_GUESS = 5
 _LATEST = 3
-_NO_ITEM = "(no such item)"
 # 통신비 is paid to 가나통신.
 _A_CHARGE = re.compile("([가-힣]{2,})(?:비|료|요금)")
 
@@ -230,16 +231,17 @@ async def what_came_back(
 async def units_in(
     reading: Reading, result: Result, part: Slice, question: Question, calls: Calls
 ) -> list[str]:
-    """A summary adds quantities only once it filters items, so this leaves out an item that none is named."""
+    """A summary adds quantities if it is to rank by them."""
     if (part.names and not reading.has("dimension")) or not (rows.matched(result) and calls.left):
         return []
-    arguments = {"exclude_items": [_NO_ITEM]} | money_plan.filters(
-        reading, "orders", part, Shape("groups", by="product")
-    )
-    reply = (await calls.make("summarize_orders", arguments)).reply
+    arguments = money_plan.filters(reading, "orders", part, Shape("groups", by="product"))
+    reply = (await calls.make("summarize_orders", arguments | {"group_sort": "quantity"})).reply
     assert isinstance(reply, SummarizeOrdersResponse)
-    quantity = sum(Decimal(total.item_quantity or 0) for total in reply.totals)
-    return [say(question.language, "groups.quantity", quantity=number(Decimal(quantity)))] if quantity else []
+    quantities = [total.item_quantity for total in reply.totals]
+    if not all(quantities):  # The sum of the known ones would pass for the whole.
+        return [declined(units_asked(reading), question.language, "unrecorded").text]
+    quantity = sum(map(Decimal, quantities), Decimal(0))
+    return [say(question.language, "groups.quantity", quantity=number(quantity))] if quantity else []
 
 
 async def items_of(result: Result, pick: str, question: Question, calls: Calls) -> list[str]:
