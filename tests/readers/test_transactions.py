@@ -56,6 +56,7 @@ def test_money_in_and_out(read, header, rows, expected):
         (dated("customer_id,amount", "other,-$5"), "belongs to 'other'"),
         ("date,amount\nnever,-$5\n", "line 2: 'never'"),
         ("date,amount\n,-$5\n", "no date"),
+        ("date,withdrawal,deposit,refunded amount\n,,,$5\n", "no date"),
     ],
 )
 def test_a_refusal_names_its_remedy(read, text, remedy):

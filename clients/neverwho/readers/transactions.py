@@ -128,7 +128,8 @@ class _Reader:
     def _why_idle(self, row: _Row, status: str) -> str:
         if row.date.lower() in _NO_DATE_YET:
             return "it is not booked yet"
-        if not any(map(plain, (row.date, row.amount, row.withdrawal, row.deposit, row.foreign, row.fee))):
+        money = (row.amount, row.withdrawal, row.deposit, row.foreign, row.fee, row.refunded)
+        if not (plain(row.date) or any(map(plain, money))):
             return "it has no date and no amount"
         if self._states_balance(row):
             return "it states a balance"
