@@ -4,8 +4,8 @@ import time
 import pytest
 
 from neverwho.local.processes import any_port
-from neverwho.sdk import AsyncClient, Client, Endpoints, Refusal, wallet
-from neverwho.v1.orders_admin_pb2 import OwnedProfile, OwnedTransaction
+from neverwho.sdk import AsyncClient, Client, Endpoints, Refusal, batches, wallet
+from neverwho.v1.orders_admin_pb2 import LoadOrdersRequest, OwnedProfile, OwnedTransaction
 from neverwho.v1.orders_pb2 import Profile, Transaction
 from neverwho.v1.retrieval_admin_pb2 import Access, Document, Section
 from neverwho.v1.retrieval_pb2 import Event
@@ -29,7 +29,7 @@ async def test_the_async_client_loads_asks_and_refuses(stack, tenant):
     async with AsyncClient(stack.endpoints) as client:
         admin = await client.admin(stack.secrets.verifier_credential, tenant.name)
         rows = [order(f"C{n}", f"HR{n}000", ("Mug", 1, 1000 + n)) for n in range(5)]
-        assert (await admin.load_orders(rows)).added == 5
+        assert (await admin.orders_admin.LoadOrders(batches(LoadOrdersRequest, rows))).added == 5
         sessions = [await client.act_for(f"C{n}", tenant.customer_credential) for n in range(5)]
         answers = await asyncio.gather(*(session.ask("Show my orders") for session in sessions))
         assert all(

@@ -25,8 +25,8 @@ class _Batch(Generic[M]):
         if type(row) is not self._row_type:
             raise TypeError(f"each row must be an {self._row_type.__name__}, not {type(row).__name__}")
         rows = self._message.rows
-        # Quicker than measuring the row and then copying it.
-        self._size += rows.add().MergeFromString(row.SerializeToString())
+        rows.append(row)
+        self._size += row.ByteSize()
         return self._size >= _BYTES or len(rows) == _ROWS
 
     def take(self, *, end: bool = False) -> M:

@@ -5,18 +5,12 @@ import hmac
 import json
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from neverwho.common.errors import Refusal
 from neverwho.common.keys import KeyRing
 from neverwho.common.limits import LIMITS
 from neverwho.common.principal import Principal
-
-
-@lru_cache(maxsize=16)
-def _page_key(key: bytes) -> bytes:
-    return hmac.digest(key, b"neverwho page tokens", "sha256")
 
 
 @dataclass(frozen=True)
@@ -55,5 +49,6 @@ class Page:
             if hasattr(conditions, name):
                 conditions.ClearField(name)
         bound = json.dumps([who.tenant, who.kind, who.subject, conditions.DESCRIPTOR.name, offset]).encode()
-        mac = hmac.digest(_page_key(key), bound + conditions.SerializeToString(deterministic=True), "sha256")
+        page_key = hmac.digest(key, b"neverwho page tokens", "sha256")
+        mac = hmac.digest(page_key, bound + conditions.SerializeToString(deterministic=True), "sha256")
         return base64.urlsafe_b64encode(offset.to_bytes(4) + mac[:17])

@@ -95,11 +95,10 @@ async def answer_events(reading: Reading, question: Question, calls: Calls) -> A
     added = len(results) > 1 and len(reading.periods) < 2 and not reading.has("compare")
     if added:
         blocks.append(f"{say(language, 'together')} {say(language, 'count', n=sum(counts))}")
-    if len(results) == len(reading.periods) == 2:
-        labels = [period_label(period) for period in reading.periods]
-        blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
-    elif len(results) == len(reading.names) == 2 and reading.has("compare"):
-        labels = [name.text for name in reading.names]
+    labels = [period_label(period) for period in reading.periods]
+    if len(labels) != 2:
+        labels = [name.text for name in reading.names] if reading.has("compare") else []
+    if len(results) == len(labels) == 2:
         blocks.append(compared(labels, Decimal(counts[0] - counts[1]), None, language))
     # No tool knows which login name is the asker's.
     mine = [*reading.words_for("my"), *_I_DID.findall(reading.text)]

@@ -12,6 +12,7 @@ from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
 from neverwho.llm_gateway.builtin.wording import quoted, say
 from neverwho.v1.orders_pb2 import ListOrdersResponse
 
+# One to check the code, and one to each source of the answer.
 _CALLS = 3
 
 

@@ -39,7 +39,7 @@ class Stated:
 
 
 def is_for_the_builtin_planner(question: Question) -> bool:
-    """About somebody else; or what no one call can answer: a network, a product code, a nested question."""
+    """About somebody else; or what takes several calls: a network, a checked code, a nested question."""
     return any(
         part.about_another or part.inner or part.reading.has("network", "sku") for part in plans_of(question)
     )
