@@ -11,7 +11,7 @@ import pytest
 from neverwho.common.call import Call
 from neverwho.common.principal import Principal
 from neverwho.llm_gateway.answering import Answer
-from neverwho.llm_gateway.asking import Gateway
+from neverwho.llm_gateway.asking import Gateway, StreamingGateway
 from neverwho.sdk import Refusal
 from neverwho.v1.audit_pb2 import ListRecordsRequest
 from neverwho.v1.auth_pb2 import PutUsersRequest, UserChange
@@ -109,7 +109,12 @@ def asking(backends, *order_ids, timeout=None, early=False):
 
     asker = Principal("t", "s", "user", "llm_gateway", frozenset({"narrow"}))
     call = Call("Ask", "id", "", timeout=timeout, verified=asker)
-    return Gateway(backends, lambda *_: AllAtOnce(), 120, early).Ask(AskRequest(question="?"), call)
+    gateway = (StreamingGateway if early else Gateway)(backends, lambda *_: AllAtOnce(), 120)
+
+    async def one_message():
+        yield await gateway.Ask(AskRequest(question="?"), call)
+
+    return gateway.Ask(AskRequest(question="?"), call) if early else one_message()
 
 
 @pytest.mark.parametrize(("early", "messages"), [(False, [["5", "0"]]), (True, [["5"], ["0"], []])])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
+from inspect import iscoroutinefunction
 from threading import Thread
 from typing import Any, Literal, TypeVar
 from unittest.mock import patch
@@ -52,7 +53,14 @@ class _LateBound:
         self._handlers = handlers
 
     def __getattr__(self, rpc: str) -> Callable[..., Any]:
-        return lambda request, call: getattr(self._handlers, rpc)(request, call)
+        def handle(request: Any, call: Any) -> Any:
+            return getattr(self._handlers, rpc)(request, call)
+
+        async def reply(request: Any, call: Any) -> Any:
+            return await handle(request, call)
+
+        # The guard tells a single reply from a stream by the kind of function.
+        return reply if iscoroutinefunction(getattr(self._handlers, rpc)) else handle
 
 
 def _anybodys(principal: object) -> Query:

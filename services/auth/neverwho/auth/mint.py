@@ -1,6 +1,7 @@
 """auth's keys: it checks tokens for itself and for the gateway, and signs for all four."""
 
 import time
+from contextlib import suppress
 from typing import get_args
 
 from neverwho.auth.signing import derive, sign
@@ -21,11 +22,11 @@ class Mint:
         self._gateway = TokenCheck("llm_gateway", self._rings["llm_gateway"])
 
     def verify(self, token: str, *, or_gateway: bool) -> Principal:
-        try:
+        if not or_gateway:
             return self._own.verify(token)
-        except Refusal:
-            if not or_gateway:
-                raise
+        if not self._gateway.remembers(token):
+            with suppress(Refusal):
+                return self._own.verify(token)
         return self._gateway.verify(token)
 
     def token(self, principal: Principal) -> pb.Token:

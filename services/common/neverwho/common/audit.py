@@ -13,7 +13,7 @@ from neverwho.common.call import Call
 from neverwho.common.database import Database
 from neverwho.common.principal import DEFAULT_TENANT
 
-_INSERT = "INSERT INTO audit VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
+_INSERT = "INSERT INTO audit VALUES ($1, $10, $2, $3, $4, $5, $6, $7, $8, $9)"
 
 
 class _Audited(NamedTuple):
@@ -69,26 +69,25 @@ def _outcome_and_count(outcome: str, reply: Message | None) -> tuple[str, int]:
 class Trail:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._loop = asyncio.get_running_loop()
         self._waiting: list[tuple[tuple[object, ...], asyncio.Future[None]]] = []
         self._writer: asyncio.Task[None] | None = None
 
-    async def record(self, call: Call, outcome: str, request: Message | None, reply: Message | None) -> None:
-        who = call.verified
-        row = (
-            # A token that is not ours names no tenant that we could trust.
-            who.tenant if who else call.claimed_tenant or DEFAULT_TENANT,
-            datetime.now(UTC),
-            call.request_id,
-            *((who.subject, who.kind, who.via) if who else ("", "", "direct")),
-            call.rpc,
-            *_outcome_and_count(outcome, reply),
-            "\n".join(details_of(request, reply) + call.details),
-        )
-        committed = asyncio.get_running_loop().create_future()
-        self._waiting.append((row, committed))
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._write())
-        await committed
+    def record(
+        self, call: Call, outcome: str, request: Message | None, reply: Message | None
+    ) -> asyncio.Future[None]:
+        """Done once it is committed. A call that has begun the same record does not write it twice."""
+        who, details = call.verified, "\n".join(details_of(request, reply) + call.details)
+        # A token that is not ours names no tenant that we could trust.
+        tenant = who.tenant if who else call.claimed_tenant or DEFAULT_TENANT
+        caller = (who.subject, who.kind, who.via) if who else ("", "", "direct")
+        facts = (tenant, call.request_id, *caller, call.rpc, *_outcome_and_count(outcome, reply), details)
+        committed = call.records.get(facts)
+        if committed is None:
+            committed = call.records[facts] = self._loop.create_future()
+            self._waiting.append(((*facts, datetime.now(UTC)), committed))
+            self._writer = self._writer or self._loop.create_task(self._write())
+        return committed
 
     async def _write(self) -> None:
         """Records that arrive during one commit share the next."""

@@ -1,8 +1,11 @@
 """What a handler knows about the call that it serves."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
+
+from google.protobuf.message import Message
 
 from neverwho.common.errors import Refusal, unauthenticated
 from neverwho.common.principal import Principal
@@ -25,6 +28,19 @@ class Call:
     details: list[str] = field(default_factory=list)
     # The W3C trace context that calls made for this one carry.
     traceparent: str = ""
+    # The guard's: begins the audit record of a reply.
+    record: Callable[[Message], object] | None = field(default=None, repr=False)
+    # The trail's: the commits that were begun, by what they say.
+    records: dict[object, asyncio.Future[None]] = field(default_factory=dict, repr=False)
+
+    async def record_ahead(self, outline: Message) -> None:
+        """Lets the audit record commit while a long reply is built. `outline` has its count and its ids.
+
+        This only saves time: the guard still waits for a record of the reply itself.
+        """
+        if self.record:
+            self.record(outline)
+            await asyncio.sleep(0)
 
     @property
     def principal(self) -> Principal:

@@ -1,23 +1,21 @@
 """Pools of one role each. Every statement runs under a scope, which row-level security enforces."""
 
-import asyncio
 import hmac
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache, partial
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import asyncpg
 
 from neverwho.common.access import members_of
-from neverwho.common.errors import Refusal, SetupError
+from neverwho.common.connections import Connection as Connection
+from neverwho.common.connections import Lender, Loan, is_lost, unreachable
+from neverwho.common.connections import Row as Row
+from neverwho.common.errors import SetupError
 from neverwho.common.principal import Principal
 from neverwho.common.watchdog import Watchdog
-
-Row: TypeAlias = asyncpg.Record
-_Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
-Connection: TypeAlias = "asyncpg.Connection[Row] | _Pooled"
 
 # Each service has these roles. A `reader` serves reads and a `writer` admin calls. Only auth's
 # `login` can read password hashes; retrieval's `indexer` warms its index up.
@@ -46,14 +44,6 @@ _KEEPALIVE = {"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_
 
 # Taken only when used. A load's rows wait in a temporary table, and are then read in another order.
 _MEMORY = {"work_mem": "32MB", "temp_buffers": "32MB"}
-
-_PASSING = (
-    OSError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
-    asyncpg.InsufficientResourcesError,
-    asyncpg.TransactionRollbackError,
-)
 
 
 class Scope(NamedTuple):
@@ -107,30 +97,13 @@ def database_name(url: str) -> str:
     raise SetupError("the database URL names no database: end it with one, as postgresql://host/neverwho")
 
 
-def _unreachable() -> Refusal:
-    return Refusal("UNAVAILABLE", "the database cannot be reached")
-
-
-def _is_lost(connection: Connection) -> bool:
-    """The driver reports a connection that died between statements as a misuse of it."""
-    try:
-        return connection.is_closed()
-    except asyncpg.InterfaceError:
-        return True
-
-
 async def _keep(connection: Any) -> None:
     """Nothing outlives a transaction, so a released connection needs no round trip to reset it."""
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[Row]", watchdog: Watchdog) -> None:
-        self._pool = pool
-        self._watchdog = watchdog
-        # Callers wait here and not in the pool, where each in turn would dial a silent server.
-        self._turns = asyncio.Semaphore(pool.get_max_size())
-        # A trip through the pool costs as much as a short statement, so only a failed use makes one.
-        self._idle: list[_Pooled] = []
+    def __init__(self, lender: Lender) -> None:
+        self._lender = lender
 
     @classmethod
     async def open(
@@ -154,8 +127,8 @@ class Database:
                 if init:
                     await init(connection)
             except asyncpg.InterfaceError as error:
-                if _is_lost(connection):
-                    raise _unreachable() from error
+                if is_lost(connection):
+                    raise unreachable() from error
                 raise
 
         pool = await asyncpg.create_pool(
@@ -170,64 +143,32 @@ class Database:
             init=prepare,
             reset=_keep,
         )
-        return cls(pool, watchdog)
-
-    @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[_Pooled]:
-        watchdog, use = self._watchdog, object()
-        async with self._turns:
-            if watchdog.is_silent:
-                raise _unreachable()
-            watchdog.uses.add(use)
-            try:
-                while self._idle and _is_lost(self._idle[-1]):
-                    await self._pool.release(self._idle.pop())
-                connection = self._idle.pop() if self._idle else await self._pool.acquire()
-                try:
-                    yield connection
-                except BaseException as error:
-                    await self._recover(connection, error)
-                    raise
-                self._idle.append(connection)
-            except _PASSING as error:
-                raise _unreachable() from error
-            finally:
-                watchdog.uses.discard(use)
-
-    async def _recover(self, connection: _Pooled, error: BaseException) -> None:
-        """The pool ends what the connection was doing, or replaces it."""
-        is_lost = isinstance(error, Exception) and _is_lost(connection)
-        if is_standby := isinstance(error, asyncpg.ReadOnlySQLTransactionError):
-            # New connections find the primary.
-            for stale in (connection, *self._idle):
-                if not _is_lost(stale):
-                    stale.terminate()
-        await self._pool.release(connection)
-        if is_lost or is_standby:
-            raise _unreachable() from error
+        return cls(Lender(pool, watchdog))
 
     async def fetch(self, scope: Scope, select: str, *values: object) -> list[Row]:
-        async with self._connection() as connection:
+        async with Loan(self._lender) as connection:
             return await connection.fetch(scoped(select, len(values)), *values, *scope)
 
     async def execute(self, statement: str, *values: object) -> None:
         """Runs one statement with no scope, under which no row can be read."""
-        async with self._connection() as connection:
+        async with Loan(self._lender) as connection:
             await connection.execute(statement, *values)
 
-    async def execute_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+    async def execute_each(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         """Like `execute`, once for each row, in one round trip and one commit."""
-        async with self._connection() as connection:
-            await connection.executemany(statement, rows)
+        async with Loan(self._lender) as connection:
+            # The driver's path for one row is the shorter.
+            await (
+                connection.executemany(statement, rows) if rows[1:] else connection.fetch(statement, *rows[0])
+            )
 
     @asynccontextmanager
     async def transaction(
         self, scope: Scope, isolation: Literal["read_committed", "repeatable_read"] = "read_committed"
     ) -> AsyncIterator[Connection]:
-        async with self._connection() as connection, connection.transaction(isolation=isolation):
+        async with Loan(self._lender) as connection, connection.transaction(isolation=isolation):
             await connection.execute(f"SELECT {_enter(1)}", *scope)
             yield connection
 
     async def close(self) -> None:
-        self._watchdog.close()
-        self._pool.terminate()
+        self._lender.close()

@@ -1,12 +1,13 @@
 """What surrounds every handler: look up, authenticate, admit, validate, handle, record."""
 
 import logging
+import os
 import re
-import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from inspect import iscoroutinefunction
 from typing import Any, NoReturn, Protocol
 
 import grpc
@@ -32,9 +33,9 @@ Authenticate = Callable[[Call, Caller], Awaitable[Principal]]
 
 
 class Recorder(Protocol):
-    async def record(
+    def record(
         self, call: Call, outcome: str, request: Message | None, reply: Message | None
-    ) -> None: ...
+    ) -> Awaitable[None]: ...
 
 
 class Observer(Protocol):
@@ -53,13 +54,9 @@ def _call_of(rpc: str, context: Context) -> Call:
             traceparent = str(value)
     # Of two tokens, a proxy and a service might each believe another.
     scheme, _, bearer = (bearers[0] if len(bearers) == 1 else "").partition(" ")
-    return Call(
-        rpc=rpc,
-        request_id=request_id or secrets.token_hex(12),
-        bearer=bearer if scheme.lower() == "bearer" else "",
-        timeout=context.time_remaining(),
-        traceparent=traceparent,
-    )
+    bearer = bearer if scheme.lower() == "bearer" else ""
+    request_id = request_id or os.urandom(12).hex()
+    return Call(rpc, request_id, bearer, context.time_remaining(), traceparent=traceparent)
 
 
 def _refusal_for(error: Exception) -> Refusal:
@@ -87,7 +84,8 @@ class Guard:
     def rpc_handler(self) -> "grpc.RpcMethodHandler[bytes, Message]":
         """Requests arrive as bytes, so that nothing is parsed for a caller who is not admitted."""
         serialize = api.class_of(self.method.output_type).SerializeToString
-        if self.method.server_streaming:
+        # On the wire a stream of one message is a single reply, which takes one send in place of three.
+        if self.method.server_streaming and not iscoroutinefunction(self.handler):
             return grpc.unary_stream_rpc_method_handler(self._stream, None, serialize)
         if self.method.client_streaming:
             return grpc.stream_unary_rpc_method_handler(self._reply, None, serialize)
@@ -104,6 +102,8 @@ class Guard:
                         reply: Message = await self.handler(self._parse_each(data), call)
                     else:
                         request = self._parse(data)
+                        if self.recorder:
+                            call.record = partial(self.recorder.record, call, "ok", request)
                         reply = await self.handler(request, call)
                     await self._record(call, "ok", request, reply)
                 except Exception as error:
@@ -115,6 +115,7 @@ class Guard:
             outcome = _refusal_for(error).reason.lower()
             await _abort(error, context)
         finally:
+            call.record = None  # It refers to the call, which would otherwise wait for the collector.
             for end in ends:
                 end(outcome)
 

@@ -12,6 +12,10 @@ from neverwho.common.principal import Audience, Principal
 _REMEMBERED = 4096
 
 
+def _digest(token: str) -> bytes:
+    return hashlib.blake2b(token.encode()).digest()
+
+
 class TokenCheck:
     def __init__(self, audience: Audience, ring: KeyRing) -> None:
         self.audience: Audience = audience
@@ -22,8 +26,11 @@ class TokenCheck:
         # Keyed by digest, so that a look-up compares no part of a token.
         self._verified: dict[bytes, Principal] = {}
 
+    def remembers(self, token: str) -> bool:
+        return _digest(token) in self._verified
+
     def verify(self, token: str) -> Principal:
-        now, digest = time.time(), hashlib.sha256(token.encode()).digest()
+        now, digest = time.time(), _digest(token)
         if principal := self._verified.get(digest):
             return tokens.unexpired(principal, now)
         principal = tokens.verify(token, self.ring, self.audience, now)

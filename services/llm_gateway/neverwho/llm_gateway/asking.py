@@ -5,6 +5,7 @@ import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from typing import TypeGuard
 from zoneinfo import ZoneInfo
 
 from google.protobuf.message import Message
@@ -16,13 +17,15 @@ from neverwho.common.narrowing import Tool, to_json, tool_named
 from neverwho.common.policy import Caller
 from neverwho.common.principal import Principal
 from neverwho.llm_gateway import builtin
-from neverwho.llm_gateway.answering import Answer, Answerer, Language, Question, Result
+from neverwho.llm_gateway.answering import Answerer, Language, Question, Result
 from neverwho.llm_gateway.backends import Backends
 from neverwho.llm_gateway.builtin.rows import matched
 from neverwho.v1.gateway_pb2 import AskRequest, AskResponse, Step, Summary
 
 # Makes the answerer for one asker, who must be answered by a deadline on the event loop's clock.
 AnswererFor = Callable[[Principal, float], Answerer]
+# Is told of each tool call as it begins, and gets None once there will be no more.
+_Notify = Callable[[asyncio.Task[Result] | None], None]
 
 
 @dataclass
@@ -32,9 +35,8 @@ class _BoundTools:
     _backends: Backends
     _call: Call
     _deadline: float
+    _notify: _Notify
     _made: list[asyncio.Task[Result]] = field(default_factory=list)
-    # The same calls, and None once there will be no more.
-    _begun: asyncio.Queue[asyncio.Task[Result] | None] = field(default_factory=asyncio.Queue)
 
     async def call(self, tool: str, arguments: Mapping[str, object]) -> Result:
         named = tool_named(tool)
@@ -43,79 +45,82 @@ class _BoundTools:
             raise Refusal("INVALID_REQUEST", f"the question needs more than {most} look-ups: ask it in parts")
         task = asyncio.create_task(self._read(named, request))
         self._made.append(task)
-        self._begun.put_nowait(task)
+        self._notify(task)
         return await task
 
     async def _read(self, tool: Tool, request: Message) -> Result:
         seconds = self._deadline - asyncio.get_running_loop().time()
         return Result(tool.name, request, await self._backends.read(tool, request, self._call, seconds))
 
-    async def results(self) -> AsyncIterator[Result]:
-        """In the order the calls began, so that no reply depends on which was quicker."""
-        while task := await self._begun.get():
-            if not task.done():
-                await asyncio.wait([task])
-            if not (task.cancelled() or task.exception()):
-                yield task.result()
-
     def close(self) -> None:
         for task in self._made:
             task.cancel()
-        self._begun.put_nowait(None)
+        self._notify(None)
 
 
 @dataclass(frozen=True)
-class Gateway:
+class _Asking:
+    """Steps are given in the order their calls began, so that no reply depends on which was quicker."""
+
     backends: Backends
     answerer_for: AnswererFor
     question_seconds: int
-    # Worth it for a model. The built-in answerer takes less time than the messages would.
-    sends_steps_early: bool = False
 
     async def authenticate(self, call: Call, caller: Caller) -> Principal:
         return await self.backends.exchange(call, max(1, math.ceil(self._seconds_for(call))))
 
-    async def Ask(self, request: AskRequest, call: Call) -> AsyncIterator[AskResponse]:
-        question = _question_of(request, call.principal)
+    async def _answer(self, question: Question, call: Call, notify: _Notify) -> AskResponse:
+        """The last message, without its steps."""
         deadline = asyncio.get_running_loop().time() + self._seconds_for(call)
-        tools = _BoundTools(self.backends, call, deadline)
-        answering = self._answer(question, call.principal, tools, deadline)
-        last = AskResponse()
-        if self.sends_steps_early:
-            task = asyncio.create_task(answering)
-            try:
-                async for result in tools.results():
-                    yield AskResponse(steps=[_step_of(result, question.language)])
-                answer = await task
-            finally:
-                task.cancel()
-        else:
-            answer = await answering
-            last.steps.extend([_step_of(result, question.language) async for result in tools.results()])
-        last.text = answer.text
-        last.citations.extend(answer.citations)
-        last.summary.CopyFrom(
-            Summary(
-                matched_count=answer.matched_count,
-                planner=answer.planner,
-                composer=answer.composer,
-                not_applied=answer.not_applied,
-                language=question.language,
-            )
-        )
-        yield last
-
-    async def _answer(self, question: Question, asker: Principal, tools: _BoundTools, by: float) -> Answer:
+        tools = _BoundTools(self.backends, call, deadline, notify)
         try:
-            async with asyncio.timeout_at(by):
-                return await self.answerer_for(asker, by).answer(question, tools)
+            async with asyncio.timeout_at(deadline):
+                answer = await self.answerer_for(call.principal, deadline).answer(question, tools)
         except TimeoutError:
             raise Refusal("DEADLINE_EXCEEDED", "the question ran out of time") from None
         finally:
             tools.close()
+        summary = Summary(
+            matched_count=answer.matched_count,
+            planner=answer.planner,
+            composer=answer.composer,
+            not_applied=answer.not_applied,
+            language=question.language,
+        )
+        return AskResponse(text=answer.text, citations=answer.citations, summary=summary)
 
     def _seconds_for(self, call: Call) -> float:
         return self.question_seconds if call.timeout is None else min(call.timeout, self.question_seconds)
+
+
+class Gateway(_Asking):
+    """Answers in one message. The built-in answerer takes less time than more messages would."""
+
+    async def Ask(self, request: AskRequest, call: Call) -> AskResponse:
+        question, begun = _question_of(request, call.principal), list[asyncio.Task[Result] | None]()
+        reply = await self._answer(question, call, begun.append)
+        reply.steps.extend(_step_of(task.result(), question.language) for task in begun if _succeeded(task))
+        return reply
+
+
+class StreamingGateway(_Asking):
+    """Sends each step as it ends, which is worth it for a model."""
+
+    async def Ask(self, request: AskRequest, call: Call) -> AsyncIterator[AskResponse]:
+        question, begun = _question_of(request, call.principal), asyncio.Queue[asyncio.Task[Result] | None]()
+        answering = asyncio.create_task(self._answer(question, call, begun.put_nowait))
+        try:
+            while task := await begun.get():
+                await asyncio.wait([task])
+                if _succeeded(task):
+                    yield AskResponse(steps=[_step_of(task.result(), question.language)])
+            yield await answering
+        finally:
+            answering.cancel()
+
+
+def _succeeded(task: asyncio.Task[Result] | None) -> TypeGuard[asyncio.Task[Result]]:
+    return task is not None and task.done() and not (task.cancelled() or task.exception())
 
 
 def _question_of(request: AskRequest, asker: Principal) -> Question:

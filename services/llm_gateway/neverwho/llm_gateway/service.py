@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from neverwho.common.server import Service
-from neverwho.llm_gateway.asking import AnswererFor, Gateway
+from neverwho.llm_gateway.asking import AnswererFor, Gateway, StreamingGateway
 from neverwho.llm_gateway.backends import open_backends
 from neverwho.llm_gateway.builtin import BuiltinAnswerer
 from neverwho.llm_gateway.settings import GatewaySettings
@@ -30,5 +30,7 @@ async def open_service(settings: GatewaySettings | None = None) -> AsyncIterator
             from neverwho.llm_gateway.mcp_http import serve_mcp
 
             await stack.enter_async_context(serve_mcp(settings, backends))
-        gateway = Gateway(backends, answerer_for, settings.question_seconds, bool(settings.model))
+        gateway = (StreamingGateway if settings.model else Gateway)(
+            backends, answerer_for, settings.question_seconds
+        )
         yield Service("llm_gateway", settings, {"GatewayService": gateway}, gateway.authenticate)

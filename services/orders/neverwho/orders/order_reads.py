@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from neverwho.common.call import Call
 from neverwho.common.database import Database, Row, Scope
 from neverwho.common.folding import fold
 from neverwho.common.moments import shown
@@ -52,12 +53,18 @@ def _order(row: Row, zone: str) -> Any:
     }
 
 
+def _outline(row: Row) -> Any:
+    """What the audit record says of an order."""
+    return {"order_id": row["id"]}
+
+
 def _order_columns(items: str) -> str:
     return f"""id, ordered_at, status, status_text, currency, total::text, refunded::text, {items},
         jsonb_array_length(items)"""
 
 
-async def get_order(reader: Database, principal: Principal, order_id: str) -> pb.GetOrderResponse:
+async def get_order(reader: Database, call: Call, order_id: str) -> pb.GetOrderResponse:
+    principal = call.principal
     query = owned.owned_by(principal)
     query.require("lookup = {}", lookup_key(order_id))
     select = f"SELECT {_order_columns('items')} FROM orders WHERE {query.where}"
@@ -67,6 +74,7 @@ async def get_order(reader: Database, principal: Principal, order_id: str) -> pb
         rows = [row for row in rows if row["id"] == order_id]
     if not rows:
         return pb.GetOrderResponse(found=False)
+    await call.record_ahead(pb.GetOrderResponse(found=True, order=_outline(rows[0])))
     return pb.GetOrderResponse(found=True, order=_order(rows[0], principal.time_zone))
 
 
@@ -100,8 +108,9 @@ def _matching(
 
 
 async def list_orders(
-    reader: Database, principal: Principal, request: pb.ListOrdersRequest, page: Page
+    reader: Database, call: Call, request: pb.ListOrdersRequest, page: Page
 ) -> pb.ListOrdersResponse:
+    principal = call.principal
     query, kept = _matching(principal, request)
     # Undated orders come last in either direction.
     order = owned.sorted_by(request.sort, "ordered_at IS NULL, ordered_at", "total")
@@ -114,9 +123,10 @@ async def list_orders(
     select = f"""SELECT {_order_columns(first_items)}, matched, listed
         FROM ({query.paged(_COLUMNS, "orders", order, page)}) paged"""
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
-    matched = rows[0]["matched"]
+    matched, rows = rows[0]["matched"], rows if rows[0]["listed"] else []
+    await call.record_ahead(pb.ListOrdersResponse(orders=map(_outline, rows), matched_count=matched))
     return pb.ListOrdersResponse(
-        orders=[_order(row, principal.time_zone) for row in rows if row["listed"]],
+        orders=[_order(row, principal.time_zone) for row in rows],
         matched_count=matched,
         next_page_token=page.next_token(matched),
     )

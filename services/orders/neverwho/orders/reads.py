@@ -25,10 +25,10 @@ class OrdersService:
         return pb.GetMyProfileResponse(found=False)
 
     async def GetOrder(self, request: pb.GetOrderRequest, call: Call) -> pb.GetOrderResponse:
-        return await order_reads.get_order(self._reader, call.principal, request.order_id)
+        return await order_reads.get_order(self._reader, call, request.order_id)
 
     async def ListOrders(self, request: pb.ListOrdersRequest, call: Call) -> pb.ListOrdersResponse:
-        return await order_reads.list_orders(self._reader, call.principal, request, self._page(request, call))
+        return await order_reads.list_orders(self._reader, call, request, self._page(request, call))
 
     async def SummarizeOrders(
         self, request: pb.SummarizeOrdersRequest, call: Call
@@ -40,8 +40,9 @@ class OrdersService:
     async def ListTransactions(
         self, request: pb.ListTransactionsRequest, call: Call
     ) -> pb.ListTransactionsResponse:
-        page = self._page(request, call)
-        return await transaction_reads.list_transactions(self._reader, call.principal, request, page)
+        return await transaction_reads.list_transactions(
+            self._reader, call, request, self._page(request, call)
+        )
 
     async def SummarizeTransactions(
         self, request: pb.SummarizeTransactionsRequest, call: Call

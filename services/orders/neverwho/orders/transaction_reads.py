@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from neverwho.common.call import Call
 from neverwho.common.database import Database, Row, Scope
 from neverwho.common.folding import fold
 from neverwho.common.moments import shown
@@ -39,15 +40,18 @@ def _transaction(row: Row, zone: str) -> Any:
 
 
 async def list_transactions(
-    reader: Database, principal: Principal, request: pb.ListTransactionsRequest, page: Page
+    reader: Database, call: Call, request: pb.ListTransactionsRequest, page: Page
 ) -> pb.ListTransactionsResponse:
+    principal = call.principal
     query = _matching(principal, request)
     order = owned.sorted_by(request.sort, "occurred_at", "amount")
     select = query.paged(_COLUMNS, "transactions", order, page)
     rows = await reader.fetch(Scope.of(principal), select, *query.values)
-    matched = rows[0]["matched"]
+    matched, rows = rows[0]["matched"], rows if rows[0]["listed"] else []
+    ids: list[Any] = [{"id": row["id"]} for row in rows]
+    await call.record_ahead(pb.ListTransactionsResponse(transactions=ids, matched_count=matched))
     return pb.ListTransactionsResponse(
-        transactions=[_transaction(row, principal.time_zone) for row in rows if row["listed"]],
+        transactions=[_transaction(row, principal.time_zone) for row in rows],
         matched_count=matched,
         next_page_token=page.next_token(matched),
     )
