@@ -5,7 +5,13 @@ import zipfile
 from decimal import Decimal
 from xml.sax.saxutils import escape
 
+from neverwho.readers import orders
 from neverwho.readers.options import ReadOptions, Report
+from neverwho.v1.orders_admin_pb2 import OwnedOrder
+
+
+def read_orders(path, options, report):
+    return map(OwnedOrder.FromString, orders.read_orders(path, options, report))
 
 
 def load(reader, folder, content, **options):

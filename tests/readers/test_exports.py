@@ -6,11 +6,10 @@ from decimal import Decimal
 import pytest
 
 from neverwho.readers.errors import ReadError
-from neverwho.readers.orders import read_orders
 from neverwho.readers.statuses import GIVEN_BACK
 from neverwho.readers.transactions import read_transactions
 from tests.readers.exports import SHOPS, STATEMENTS
-from tests.readers.files import load, total
+from tests.readers.files import load, read_orders, total
 
 
 def read(folder, name, **options):

@@ -7,10 +7,9 @@ import pytest
 from neverwho.readers.customers import read_customers
 from neverwho.readers.errors import ReadError
 from neverwho.readers.events import read_events
-from neverwho.readers.orders import read_orders
 from neverwho.readers.transactions import read_transactions
 from neverwho.readers.users import read_users
-from tests.readers.files import load, total
+from tests.readers.files import load, read_orders, total
 
 
 def moves(folder, text, **options):

@@ -8,8 +8,8 @@ import pytest
 
 from neverwho.readers.errors import ReadError
 from neverwho.readers.options import ReadOptions, Report
-from neverwho.readers.orders import MAX_ITEMS, read_orders
-from tests.readers.files import grid, load, total, workbook
+from neverwho.readers.orders import MAX_ITEMS
+from tests.readers.files import grid, load, read_orders, total, workbook
 
 PLAIN = "order_id,customer_id,date,product,quantity,amount,status\n"
 SHOP = "Name,Email,Created at,Total,Currency,Lineitem name\n"

@@ -65,22 +65,25 @@ def order_line_rows(rig: Rig, lines: int) -> Iterator[Row]:
         command = [sys.executable, "-m", "neverwho.cli", *arguments]
         subprocess.run(command, env=rig.command_environment(), capture_output=True, check=True)
 
-    for run in _RUNS:
+    def load(run: int) -> None:
+        neverwho("load", "orders", str(file), "--currency=GBP", f"--tenant=shop-{run}")
+
+    def copy(method: str, run: int) -> None:
+        rig.run(rig.owner.copy_to_table(f"{method}_{run}", source=io.BytesIO(stored.getvalue())))
+
+    stored, runs = io.BytesIO(), range(1, 6)
+    for run in (0, *runs):
         neverwho("tenant", "create", f"shop-{run}")
-    ours = measure(
-        lambda run: neverwho("load", "orders", str(file), "--currency=GBP", f"--tenant=shop-{run}"), _RUNS, 0
-    )
-    stored = io.BytesIO()
+        for table in (f"bare_{run}", f"lz4_{run}"):
+            rig.run(rig.owner.execute(f"CREATE TABLE {table} (LIKE orders.orders INCLUDING ALL)"))
+        rig.run(rig.owner.execute(f"ALTER TABLE lz4_{run} ALTER items SET COMPRESSION lz4"))
+    load(0)
     rig.run(rig.owner.copy_from_query("SELECT * FROM orders.orders WHERE tenant = 'shop-0'", output=stored))
-    for run in _RUNS:
-        rig.run(rig.owner.execute(f"CREATE TABLE bare_{run} (LIKE orders.orders INCLUDING ALL)"))
-    bare = measure(
-        lambda run: rig.run(rig.owner.copy_to_table(f"bare_{run}", source=io.BytesIO(stored.getvalue()))),
-        _RUNS,
-        0,
-    )
-    row = compare(f"neverwho load orders, {lines:,} lines", ours, "COPY of the finished rows", bare)
-    yield replace(row, note="COPY gets one ready row for each order; ours reads a gzipped CSV of lines")
+    calls = {"ours": load, "COPY": partial(copy, "bare"), "COPY with lz4": partial(copy, "lz4")}
+    times = in_turns(calls, runs, turn=1, warm_up=0)
+    for peer in ("COPY", "COPY with lz4"):
+        row = compare(f"neverwho load orders, {lines:,} lines", times["ours"], peer, times[peer])
+        yield replace(row, note="COPY gets one ready row for each order; ours reads a gzipped CSV of lines")
 
 
 def _events(count: int) -> Iterator[Event]:

@@ -24,8 +24,6 @@ from neverwho.sdk.home import Home
 
 T = TypeVar("T")
 
-_ROUND = 20
-
 
 @dataclass(frozen=True)
 class Rig:
@@ -67,10 +65,14 @@ def rig() -> Iterator[Rig]:
             stack.down()
 
 
-def in_turns(calls: Mapping[str, Callable[[T], object]], inputs: Sequence[T]) -> dict[str, Timing]:
+def in_turns(
+    calls: Mapping[str, Callable[[T], object]], inputs: Sequence[T], turn: int = 20, warm_up: int = 3
+) -> dict[str, Timing]:
     """Times each call on a few inputs in turn, so that the machine's drift falls on all alike."""
     samples: dict[str, list[float]] = {name: [] for name in calls}
-    for start in range(0, len(inputs), _ROUND):
+    for start in range(0, len(inputs), turn):
         for name, call in calls.items():
-            samples[name] += [ms for ms, _ in timed(call, inputs[start : start + _ROUND], 0 if start else 3)]
+            samples[name] += [
+                ms for ms, _ in timed(call, inputs[start : start + turn], 0 if start else warm_up)
+            ]
     return {name: Timing.of(times) for name, times in samples.items()}

@@ -24,7 +24,7 @@ from neverwho.readers.events import read_events
 from neverwho.readers.options import ReadOptions, Report
 from neverwho.readers.orders import read_orders
 from neverwho.readers.transactions import read_transactions
-from neverwho.sdk import batches
+from neverwho.sdk.loading import encoded_batches
 from neverwho.v1.retrieval_admin_pb2 import Access, LoadEventsRequest
 from neverwho.v1.retrieval_pb2 import Event
 
@@ -111,7 +111,7 @@ def events(files: tuple[str, ...], manifest: str | None) -> None:
             # Hosts take turns in a log, and a message has one label.
             while chunk := sorted(islice(rows, _SORTED_EVENTS), key=host_of):
                 for host, of_host in groupby(chunk, host_of):
-                    yield from batches(LoadEventsRequest, of_host, end=False, access=access_of(host))
+                    yield from encoded_batches(LoadEventsRequest, of_host, end=False, access=access_of(host))
         if not report.lines:
             raise ReadError(f"{files[0]}: is empty; name a log that has lines")
         yield LoadEventsRequest(end=True)

@@ -29,21 +29,28 @@ class Native(str):
     __slots__ = ()
 
 
-class Memo(dict[K, V]):
-    """A function's results, at the cost of a dict look-up and in bounded memory."""
+class Kept(dict[K, V]):
+    """Values that are remembered in bounded memory."""
 
-    def __init__(self, compute: Callable[[K], V]) -> None:
-        self._compute = compute
-        self._room = _MEMO_SIZE
+    _room = _MEMO_SIZE
 
-    def __missing__(self, key: K) -> V:
-        value = self._compute(key)
+    def keep(self, key: K, value: V) -> V:
         self._room -= 1 + (len(key) >> 7 if isinstance(key, str) else 0)
         if self._room < 0:
             self.clear()
             self._room = _MEMO_SIZE
         self[key] = value
         return value
+
+
+class Memo(Kept[K, V]):
+    """A function's results, at the cost of a dict look-up."""
+
+    def __init__(self, compute: Callable[[K], V]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> V:
+        return self.keep(key, self._compute(key))
 
 
 def shown(value: str) -> str:

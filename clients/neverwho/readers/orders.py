@@ -9,8 +9,9 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
+from neverwho.common.framing import frame
 from neverwho.readers.amounts import EXACT, decimal_text
-from neverwho.readers.cells import BadRow, Memo, Undecided, identifier, plain, shown, text
+from neverwho.readers.cells import BadRow, Kept, Memo, Undecided, identifier, plain, shown, text
 from neverwho.readers.currencies import Money
 from neverwho.readers.errors import ReadError
 from neverwho.readers.options import ReadOptions, Report
@@ -29,14 +30,15 @@ _OWN_FIELDS = (
     *("order_id", "owner", "date", "time", "status", "fulfilment", "cancelled", "currency", "refunded"),
 )
 _ZERO = Decimal(0)
+_WHOLE_NUMBER = re.compile(r"^([1-9]\d*)\.0$")
 _CREDIT_NOTE = re.compile(r"(C|CN|CR|GS)[-_ ]?\d", re.I)
 
 # A line's quantity and amount encoded, the currency sign on its amount (None without one), and the amount.
 _Price = tuple[bytes, str | None, str]
 
 
-def read_orders(path: Path, options: ReadOptions, report: Report) -> Iterator[OwnedOrder]:
-    """Neighbouring lines of one order come as one message, and lines that are far apart as several."""
+def read_orders(path: Path, options: ReadOptions, report: Report) -> Iterator[bytes]:
+    """Encoded OwnedOrders. Neighbouring lines of an order come as one, and lines far apart as several."""
     owner = given_owner(options)
     required = [group for group in ORDERS.required if not (owner and "owner" in group)]
     records = Records(path, options, report, replace(ORDERS, required=required))
@@ -56,9 +58,10 @@ class _Reader:
         self._owners = Memo(partial(identifier, field="the owner"))
         self._statuses = Memo(partial(_status, column=records.key("cancelled")))
         # An item is put together from its fields' encodings, which are remembered: that is several
-        # times quicker than building a message, and protobuf defines joining encodings as merging.
-        self._products, self._skus = Memo(_encode_product), Memo(_encode_sku)
-        self._prices, self._frames = Memo(self._price), Memo(_frame)
+        # times quicker than building a message.
+        # The keys are cells joined by NUL, which no cell holds: a tuple would be slower to compare.
+        self._names, self._prices = Memo(_names), Kept[str, _Price]()
+        self._frames = Memo(partial(frame, Order.ITEMS_FIELD_NUMBER))
         self._item_places = [records.place(field) for field in (*_ITEM_FIELDS, self._line_field)]
         self._own_places = [records.place(field) for field in (*_OWN_FIELDS, self._total_field)]
         self._own_cells = itemgetter(*self._own_places)
@@ -67,7 +70,7 @@ class _Reader:
         named_whole = records.key("refunded").startswith(("order", "total", "총"))
         self._refunds_whole = named_whole or self._total_field in records
         self._order: _Order | None = None
-        self._finished: list[OwnedOrder] = []
+        self._finished: list[bytes] = []
         # Of the last line that began an order: its number and owner, and how many lines were skipped by then.
         self._last = ("", "", 0)
         self._describe()
@@ -83,7 +86,7 @@ class _Reader:
         if "date" not in records:
             report.note("No column was read as the date; name one with --map date=COLUMN.")
 
-    def orders(self) -> Iterator[OwnedOrder]:
+    def orders(self) -> Iterator[bytes]:
         """Lines that repeat their order's own cells are taken together."""
         repeated = itemgetter(*{*self._own_places} - {-1}, -1)
         for lines, rows in self._records.blocks():
@@ -114,13 +117,17 @@ class _Reader:
         if not owner:
             self._records.report.without_owner += len(rows)
             return
-        products, skus, known, frames = self._products, self._skus, self._prices, self._frames
+        named, priced, frames = self._names, self._prices.get, self._frames
         product, sku, quantity, each, amount = self._item_places
-        prices = [known[row[quantity], row[each], row[amount]] for row in rows]
+        prices = [
+            priced(key := f"{row[quantity]}\0{row[each]}\0{row[amount]}")
+            or self._prices.keep(key, self._price(row[quantity], row[each], row[amount]))
+            for row in rows
+        ]
         items = [
             frames[len(item := names + price[0])] + item
             for row, price in zip(rows, prices)  # noqa: B905
-            if (names := products[row[product]] + skus[row[sku]]) or price[2]
+            if (names := named[f"{row[product]}\0{row[sku]}"]) or price[2]
         ]
         order = self._order
         if not (order and order.takes(number, owner, len(items))):
@@ -163,7 +170,7 @@ class _Reader:
                 owners[number] = owner if owners.get(number, owner) == owner else ""
         return owners
 
-    def _price(self, cells: tuple[str, str, str]) -> _Price:
+    def _price(self, *cells: str) -> _Price:
         read, item = self._money.amounts.read, OrderItem()
         count, each, stated = read[cells[0]], read[cells[1]], read[cells[2]]
         if count:
@@ -236,21 +243,20 @@ class _Order:
         elif status and items:
             self._kept = True
 
-    def finish(self) -> OwnedOrder:
-        owned = OwnedOrder()
+    def finish(self) -> bytes:
+        owned, items = OwnedOrder(), b"".join(self._items)
         owned.owner, order = self._owner, owned.order
-        order.MergeFromString(b"".join(self._items))
         if self._kept and self._given_back:
             self.status, self.status_text = "partly_refunded", ""
             self.refunded = self.refunded or f"{self._given_back:f}"
         if not self.status and _CREDIT_NOTE.match(self._number):
-            amounts = [self.total] if self.total else [item.amount for item in order.items if item.amount]
-            if sum(map(Decimal, amounts)) < 0:
+            amounts = [self.total] if self.total else [item.amount for item in Order.FromString(items).items]
+            if sum(map(Decimal, filter(None, amounts))) < 0:
                 self.status = "cancelled"
         order.order_id, order.ordered_at, order.currency = self._number, self.ordered_at, self.currency
         order.status, order.status_text = self.status, self.status_text
         order.total, order.refunded = self.total, self.refunded
-        return owned
+        return owned.SerializeToString() + frame(OwnedOrder.ORDER_FIELD_NUMBER, len(items)) + items
 
 
 def _status(cells: tuple[str, str, str], column: str) -> tuple[str, str]:
@@ -258,16 +264,9 @@ def _status(cells: tuple[str, str, str], column: str) -> tuple[str, str]:
     return order_status(*cells, column), text(words, "the status", 200)
 
 
-def _encode_product(cell: str) -> bytes:
-    return OrderItem(product=text(cell, "the product", 1000)).SerializeToString()
-
-
-def _encode_sku(cell: str) -> bytes:
-    sku = re.sub(r"^([1-9]\d*)\.0$", r"\1", plain(cell))
-    return OrderItem(sku=text(sku, "the SKU", 256)).SerializeToString()
-
-
-def _frame(size: int) -> bytes:
-    """What stands before an item of this size, under 16 KiB, in an encoded order."""
-    length = [size] if size < 128 else [size & 127 | 128, size >> 7]
-    return bytes([Order.ITEMS_FIELD_NUMBER << 3 | 2, *length])
+def _names(cells: str) -> bytes:
+    product, _, sku = cells.partition("\0")
+    sku = _WHOLE_NUMBER.sub(r"\1", plain(sku))
+    return OrderItem(
+        product=text(product, "the product", 1000), sku=text(sku, "the SKU", 256)
+    ).SerializeToString()

@@ -67,6 +67,10 @@ class _Bound:
     timeout: float | None
 
     def _method(self, shape: str, path: str, **coding: Any) -> Callable[..., Any]:
+        if shape == "stream_unary":
+            # A load's messages may be encoded already.
+            encode = coding["request_serializer"]
+            coding["request_serializer"] = lambda given: given if isinstance(given, bytes) else encode(given)
         method = getattr(self.channel, shape)(path, **coding)
         invoke = self._stream if shape == "unary_stream" else self._reply
 

@@ -12,7 +12,7 @@ from neverwho.common.principal import Audience
 from neverwho.sdk.answers import Answer, ask_request
 from neverwho.sdk.bound import BoundChannel
 from neverwho.sdk.endpoints import Endpoints
-from neverwho.sdk.loading import batches
+from neverwho.sdk.loading import encoded_batches
 from neverwho.sdk.stubs import ASK_SECONDS, READ_SECONDS, BaseSession, Stub, deletion_of
 from neverwho.v1 import auth_pb2, orders_admin_pb2, retrieval_admin_pb2, retrieval_pb2
 from neverwho.v1.audit_pb2_grpc import AuditServiceStub
@@ -149,23 +149,25 @@ class Session(BaseSession):
         return reply
 
     def load_orders(self, rows: Iterable[orders_admin_pb2.OwnedOrder]) -> orders_admin_pb2.LoadOrdersResponse:
-        return self.orders_admin.LoadOrders(batches(orders_admin_pb2.LoadOrdersRequest, rows))
+        return self.orders_admin.LoadOrders(encoded_batches(orders_admin_pb2.LoadOrdersRequest, rows))
 
     def load_transactions(
         self, rows: Iterable[orders_admin_pb2.OwnedTransaction]
     ) -> orders_admin_pb2.LoadTransactionsResponse:
-        return self.orders_admin.LoadTransactions(batches(orders_admin_pb2.LoadTransactionsRequest, rows))
+        return self.orders_admin.LoadTransactions(
+            encoded_batches(orders_admin_pb2.LoadTransactionsRequest, rows)
+        )
 
     def load_customers(
         self, rows: Iterable[orders_admin_pb2.OwnedProfile]
     ) -> orders_admin_pb2.LoadCustomersResponse:
-        return self.orders_admin.LoadCustomers(batches(orders_admin_pb2.LoadCustomersRequest, rows))
+        return self.orders_admin.LoadCustomers(encoded_batches(orders_admin_pb2.LoadCustomersRequest, rows))
 
     def load_events(
         self, rows: Iterable[retrieval_pb2.Event], access: retrieval_admin_pb2.Access
     ) -> retrieval_admin_pb2.LoadEventsResponse:
         return self.retrieval_admin.LoadEvents(
-            batches(retrieval_admin_pb2.LoadEventsRequest, rows, access=access)
+            encoded_batches(retrieval_admin_pb2.LoadEventsRequest, rows, access=access)
         )
 
     def put_document(

@@ -10,6 +10,10 @@ from neverwho.common.sql import Query
 from neverwho.orders import staging
 from neverwho.v1 import orders_admin_pb2 as pb
 
+# Long orders are compressed, and PostgreSQL's own method takes longer than the rest of storing them.
+_USE_LZ4 = """SELECT set_config(name, 'lz4', true) FROM pg_settings
+    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"""
+
 
 class OrdersAdminService:
     def __init__(self, writer: Database) -> None:
@@ -21,6 +25,7 @@ class OrdersAdminService:
         """Returns how many were added, changed and unchanged."""
         admin, place = call.principal, 0
         async with self._writer.transaction(Scope(admin.tenant)) as connection:
+            await connection.execute(_USE_LZ4)
             await connection.execute(
                 f"CREATE TEMPORARY TABLE {load.table} (place bigint, {load.columns}) ON COMMIT DROP"
             )
