@@ -79,9 +79,9 @@ def order_line_rows(rig: Rig, lines: int) -> Iterator[Row]:
         rig.run(rig.owner.execute(f"ALTER TABLE lz4_{run} ALTER items SET COMPRESSION lz4"))
     load(0)
     rig.run(rig.owner.copy_from_query("SELECT * FROM orders.orders WHERE tenant = 'shop-0'", output=stored))
-    calls = {"ours": load, "COPY": partial(copy, "bare"), "COPY with lz4": partial(copy, "lz4")}
-    times = in_turns(calls, runs, turn=1, warm_up=0)
-    for peer in ("COPY", "COPY with lz4"):
+    peers = {"COPY": partial(copy, "bare"), "COPY with lz4": partial(copy, "lz4")}
+    times = in_turns({"ours": load, **peers}, runs, turn=1, warm_up=0)
+    for peer in peers:
         row = compare(f"neverwho load orders, {lines:,} lines", times["ours"], peer, times[peer])
         yield replace(row, note="COPY gets one ready row for each order; ours reads a gzipped CSV of lines")
 

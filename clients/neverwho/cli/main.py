@@ -1,5 +1,7 @@
 """The `neverwho` command. A subcommand's module is imported only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -85,6 +87,8 @@ def _fail(line: str, status: int = 1) -> NoReturn:
 def main() -> None:
     # gRPC's own log lines would come before ours, and say less.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # Spares the end of the process a walk over every object.
+    atexit.register(gc.freeze)
     try:
         sys.exit(neverwho.main(prog_name="neverwho", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
