@@ -97,13 +97,29 @@ def _part(weight: Native, count: int, base: Native, slope: Native, length: Nativ
 
 
 @inline
-def _add_run(segment: Native, run: Native, weight: Native, base: Native, slope: Native, out: int) -> None:
-    scores, lengths = pointer(out, np.float32), pointer(segment.lengths, np.float32)
-    at, row_bits, count_bits = run.at, integer(segment.row_bits), integer(segment.count_bits)
-    for _ in range(run.holders):
-        row, count = posting_at(at, row_bits, count_bits)
-        scores[row] += _part(weight, count, base, slope, lengths[row])
-        at -= row_bits + count_bits
+def _raised(segment: Native, at: int, formula: Native, out: int) -> tuple[int, Native]:
+    """A posting's row, and its score with this term."""
+    row, count = posting_at(at, integer(segment.row_bits), integer(segment.count_bits))
+    weight, base, slope = formula
+    part = _part(weight, count, base, slope, pointer(segment.lengths, np.float32)[row])
+    return row, pointer(out, np.float32)[row] + part
+
+
+@inline
+def _add_run(segment: Native, run: Native, formula: Native, out: int) -> None:
+    """Reads four postings and then writes them, as a read may wait for earlier writes. The last repeats."""
+    at, bits = run.at, posting_bits(segment)
+    last = at - (run.holders - 1) * bits
+    for _ in range((run.holders + 3) >> 2):
+        four = (
+            _raised(segment, at, formula, out),
+            _raised(segment, max(at - bits, last), formula, out),
+            _raised(segment, max(at - 2 * bits, last), formula, out),
+            _raised(segment, max(at - 3 * bits, last), formula, out),
+        )
+        for row, score in four:
+            pointer(out, np.float32)[row] = score
+        at -= 4 * bits
 
 
 @routine
@@ -115,15 +131,18 @@ def offer_best(table: Native, runs: Native, formula: Native, scope: Native, heap
         if i + _AHEAD < len(runs):
             later = runs[i + _AHEAD]
             prefetch(later.at >> 3)
+            if later.holders > 8:
+                size = min(later.holders * posting_bits(table[later.segment]) >> 3, 16 * LINE)
+                prefetch_all((later.at >> 3) - size, size)
             if later.segment != runs[i + _AHEAD - 1].segment:
                 rows = table[later.segment].rows
-                prefetch_all(table[later.segment].lengths, 4 * (rows if rows < 256 else 256))
+                prefetch_all(table[later.segment].lengths, 4 * (rows if rows < 1024 else 1024))
         number = integer(runs[i].segment)
         segment = table[number]
         while cleared < segment.rows:
             _clear(address_of(scores) + 4 * cleared)
             cleared += 64
-        _add_run(segment, runs[i], weights[runs[i].term], base, slope, address_of(scores))
+        _add_run(segment, runs[i], (weights[runs[i].term], base, slope), address_of(scores))
         if i + 1 < len(runs) and runs[i + 1].segment == number:
             continue
         first, stop = row_range(segment, scope)
