@@ -1,5 +1,5 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile --target auth -t neverwho-auth:0.1.0 .
+#   docker build -f deploy/Dockerfile --target auth -t neverwho-auth:0.2.0 .
 # and likewise for retrieval, orders, gateway and console. Each image installs its own extra and no other.
 
 FROM python:3.11-slim AS base

@@ -22,7 +22,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: auth}
       containers:
         - name: neverwho
-          image: neverwho-auth:0.1.0
+          image: neverwho-auth:0.2.0
           command: [neverwho, serve, auth]
           envFrom:
             - configMapRef: {name: auth}

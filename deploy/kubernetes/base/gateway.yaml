@@ -22,7 +22,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: gateway}
       containers:
         - name: neverwho
-          image: neverwho-gateway:0.1.0
+          image: neverwho-gateway:0.2.0
           command: [neverwho, serve, llm_gateway]
           envFrom:
             - configMapRef: {name: gateway}

@@ -19,7 +19,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: neverwho
-          image: neverwho-auth:0.1.0
+          image: neverwho-auth:0.2.0
           command: [neverwho, migrate]
           envFrom:
             - configMapRef: {name: migrate}

@@ -22,7 +22,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: orders}
       containers:
         - name: neverwho
-          image: neverwho-orders:0.1.0
+          image: neverwho-orders:0.2.0
           command: [neverwho, serve, orders]
           envFrom:
             - configMapRef: {name: orders}

@@ -22,7 +22,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: retrieval}
       containers:
         - name: neverwho
-          image: neverwho-retrieval:0.1.0
+          image: neverwho-retrieval:0.2.0
           command: [neverwho, serve, retrieval]
           envFrom:
             - configMapRef: {name: retrieval}

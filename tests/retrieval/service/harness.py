@@ -25,7 +25,7 @@ from neverwho.v1.retrieval_admin_pb2 import LoadEventsRequest
 RING = KeyRing((secrets.token_bytes(32),))
 SECRET = secrets.token_hex(32)
 
-TABLES = ("labels", "audiences", "stamps", "changes", "documents", "passages", "events")
+TABLES = ("labels", "audiences", "stamps", "restamps", "changes", "documents", "passages", "events")
 
 EVERYONE = {"everyone": True}
 HR = {"groups": ["hr"]}

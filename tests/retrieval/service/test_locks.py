@@ -8,7 +8,7 @@ import pytest
 
 from neverwho.common.database import Database, Scope, scoped
 from neverwho.common.errors import Refusal
-from neverwho.retrieval import visibility
+from neverwho.retrieval import visibility, writing
 from tests.retrieval.service.harness import DEV, EVERYONE, HR, TABLES, Caller, clause, event
 
 
@@ -75,9 +75,12 @@ async def test_each_lock_holds_alone(store, monkeypatch):
     assert all(leaked != right for leaked, right in zip(await ask_anew(), expected, strict=True))
 
 
-async def test_roles_reach_no_more_than_their_scope_and_job(store):
+async def test_roles_reach_no_more_than_their_scope_and_job(store, monkeypatch):
+    monkeypatch.setattr(writing, "FEW_LABELS", 0)
     async with store.replica() as node:
         kim, _ = await stocked(node)
+        for name, access in enumerate([DEV, HR, DEV | {"clearance": 9}] * 2):
+            await Caller(node, "acme").put(str(name), access, "text")
     scope = Scope.of(kim.principal)
     async with (
         store.pool("reader") as reader,

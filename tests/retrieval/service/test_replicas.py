@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
+from neverwho.common.database import Scope
 from neverwho.common.errors import Refusal, SetupError
-from neverwho.retrieval import memory, replica, writing
+from neverwho.retrieval import memory, seeing, writing
 from neverwho.retrieval.index import TenantIndex
 from tests.retrieval.service.harness import DEV, EVERYONE, HR, Caller, WordEmbedder
 
@@ -23,6 +24,14 @@ def applied(monkeypatch):
 
     monkeypatch.setattr(TenantIndex, "add", noting)
     return passages
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """For each time that a principal caught up, how many labels' states were read."""
+    counts, states = [], seeing.states
+    monkeypatch.setattr(seeing, "states", lambda *given: counts.append(len(given[-1])) or states(*given))
+    return counts
 
 
 async def eventually(condition):
@@ -104,17 +113,14 @@ async def test_catching_up_reads_only_the_visible_documents_that_changed(admin, 
     assert len(applied) == 2
 
 
-async def test_catching_up_asks_only_about_the_labels_that_share_an_audience_with_the_change(
-    admin, monkeypatch
-):
+async def test_catching_up_asks_only_about_the_labels_that_share_an_audience_with_the_change(admin, asked):
     groups = [f"g{n}" for n in range(8)]
     for group in groups:
         await admin.put(group, {"groups": [group]}, "text")
     await admin.put("both", {"groups": groups[:2]}, "text")
     kim, lee = admin.user("kim", *groups), admin.user("lee", "g7")
     await kim.search("text")
-    asked, states = [], replica._states
-    monkeypatch.setattr(replica, "_states", lambda *given: asked.append(len(given[-1])) or states(*given))
+    asked.clear()
 
     await admin.call("DeleteDocument", name="both")
     assert await kim.found("text") == groups
@@ -124,6 +130,49 @@ async def test_catching_up_asks_only_about_the_labels_that_share_an_audience_wit
     assert await kim.found("text") == [*groups[:3], *groups[4:], "new"]
     assert asked == [2, 1, 1]
     assert admin.node.replica.last_seen(kim.principal).view.size == 8
+
+
+def shared_with(user):
+    """A label of its own for each user, all of them under one group."""
+    return {"groups": ["dev"], "users": [f"u{user}"]}
+
+
+async def test_among_a_groups_many_labels_only_those_that_changed_are_asked_about(admin, store, asked):
+    for n in range(40):
+        await admin.put(f"d{n}", shared_with(n), "text")
+    kim = admin.user("kim", "dev")
+    await kim.search("text")
+    await admin.put("d1", shared_with(1), "zebra", replace=True)
+    assert await kim.found("zebra", ranking="keyword") == ["d1"]
+    await admin.call("RelabelDocument", name="d1", access=HR)
+    await admin.put("new", shared_with(40), "zebra")
+    assert await kim.found("zebra", ranking="keyword") == ["new"]
+    assert asked == [40, 1, 2]
+    assert admin.node.replica.last_seen(kim.principal).view.size == 40
+    await admin.call("EraseRetrieval", whole_tenant=True)
+    assert await store.rows_of(admin.tenant) == {}
+
+
+async def test_a_groups_log_is_trusted_only_if_no_change_is_missing(admin, other_node, store, monkeypatch):
+    monkeypatch.setattr(writing, "KEPT_RESTAMPS", 4)
+    chance, visible, held = random.Random(2), set(), set()
+    readers = [admin.user(name, "dev", on=on) for name in ("kim", "lee") for on in (admin.node, other_node)]
+    for _ in range(200):
+        # Some changes go unlogged.
+        monkeypatch.setattr(writing, "FEW_LABELS", chance.choice([0] * 5 + [1000]))
+        name, access = f"d{chance.randrange(18)}", chance.choice([HR, *map(shared_with, range(12))])
+        if name in held and chance.random() < 0.25:
+            await admin.call("DeleteDocument", name=name)
+            held, visible = held - {name}, visible - {name}
+        else:
+            await admin.put(name, access, "text")
+            held, visible = held | {name}, visible - {name} if access == HR else visible | {name}
+        reader = chance.choice(readers)
+        assert await reader.found("text", k=20) == sorted(visible)
+        assert reader.node.replica.last_seen(reader.principal).view.size == len(visible)
+    async with store.pool("writer") as writer:
+        select = "SELECT count(*) FROM restamps WHERE member = 'group:dev'"
+        assert 0 < (await writer.fetch(Scope(admin.tenant), select))[0][0] <= 4
 
 
 async def test_a_hidden_write_never_makes_a_caller_stale(admin, monkeypatch):

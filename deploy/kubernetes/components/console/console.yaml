@@ -27,7 +27,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: neverwho
-          image: neverwho-console:0.1.0
+          image: neverwho-console:0.2.0
           command: [neverwho, console]
           envFrom:
             - configMapRef: {name: console}

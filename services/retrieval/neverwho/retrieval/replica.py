@@ -10,60 +10,16 @@ from typing import Any, TypeVar
 
 from neverwho.common.database import Connection, Database, Scope
 from neverwho.common.principal import Principal
-from neverwho.common.sql import Query
-from neverwho.retrieval import visibility
-from neverwho.retrieval.memory import Memory, State
+from neverwho.retrieval.memory import Memory
 from neverwho.retrieval.model import Model, tenants_with_documents
-from neverwho.retrieval.sights import Listing, Seen, Sight
+from neverwho.retrieval.seeing import see, states
+from neverwho.retrieval.sights import Seen
 
 T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 _IDLE_VIEW_SECONDS = 900
 _ALL_LABELS = "labels WHERE tenant = $1 AND kind = 'documents'"
-_THESE_LABELS = """unnest($2::bigint[]) AS wanted (id),
-    LATERAL (SELECT label, version, mark FROM labels WHERE tenant = $1 AND label = wanted.id OFFSET 0) held"""
-_LISTINGS = """
-    SELECT ARRAY(SELECT label FROM audiences WHERE tenant = $1 AND member = wanted.member
-                 AND kind = 'documents' AND clearance = wanted.clearance)
-    FROM unnest($2::text[], $3::integer[]) WITH ORDINALITY AS wanted (member, clearance, place)
-    ORDER BY place"""
-
-
-async def _states(connection: Connection, labels: str, *values: object) -> dict[int, State]:
-    """Three arrays are read much faster than thousands of rows."""
-    select = f"SELECT array_agg(label), array_agg(version), array_agg(mark) FROM {labels}"
-    found, versions, marks = (column or () for column in (await connection.fetch(select, *values))[0])
-    return dict(zip(found, zip(versions, marks, strict=True), strict=True))
-
-
-async def _see(memory: Memory, connection: Connection, principal: Principal) -> Seen:
-    """Catches up on the labels of those of the principal's audiences whose stamps have changed."""
-    tenant, scope, query = principal.tenant, Scope.of(principal), Query()
-    admitted = f"tenant = {query.bind(tenant)} AND {visibility.admitted(query, principal)}"
-    rows = await connection.fetch(
-        f"SELECT member, clearance, mark FROM stamps WHERE {admitted}", *query.values
-    )
-    marks = {(member, clearance): mark for member, clearance, mark in rows}
-    stamp, last = sum(marks.values()), memory.sights.of(scope)
-    if last.seen and last.seen.stamp == stamp:
-        return last.seen
-
-    listings = {audience: old for audience, old in last.listings.items() if old.mark == marks.get(audience)}
-    doubtful = set(last.changed)
-    if stale := sorted(marks.keys() - listings.keys()):
-        rows = await connection.fetch(_LISTINGS, tenant, *zip(*stale, strict=True))
-        for audience, (listed,) in zip(stale, rows, strict=True):
-            listings[audience] = Listing(marks[audience], listed)
-            doubtful.update(listed)
-    labels = frozenset[int]().union(*(listing.labels for listing in listings.values()))
-    await memory.catch_up(
-        connection, await _states(connection, _THESE_LABELS, tenant, sorted(doubtful & labels))
-    )
-
-    seen = Seen(stamp, await memory.view(labels))
-    memory.sights.remember(scope, Sight(listings, labels, seen))
-    return seen
 
 
 class Replica:
@@ -94,7 +50,7 @@ class Replica:
             with turn:
                 async with reader.transaction(scope, "repeatable_read") as connection:
                     await self._model.confirm(connection)
-                    seen = await _see(memory, connection, principal)
+                    seen = await see(memory, connection, principal)
                     self._keep_to_budget()
                     turn.close()
                     return await use(seen, connection)
@@ -144,7 +100,7 @@ class Replica:
         if marks[0][0] != memory.sum_of_marks:
             async with memory.lock, indexer.transaction(Scope(tenant), "repeatable_read") as connection:
                 await self._model.confirm(connection)
-                await memory.catch_up(connection, await _states(connection, _ALL_LABELS, tenant), is_all=True)
+                await memory.catch_up(connection, await states(connection, _ALL_LABELS, tenant), is_all=True)
 
     def _memory(self, tenant: str) -> Memory:
         if tenant not in self._tenants:

@@ -28,15 +28,16 @@ class Seen(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """An audience's labels while its stamp had this mark."""
+    """An audience's labels while its stamp had this version and mark."""
 
+    version: int
     mark: int
     labels: Sequence[int]
 
 
 @dataclass
 class Sight:
-    """It outlives its view, so that after a change only that change's audiences are read again."""
+    """It outlives its view, so that after a change only that change's labels are read again."""
 
     listings: Mapping[Audience, Listing]
     labels: frozenset[int]

@@ -12,6 +12,9 @@ from neverwho.retrieval.visibility import Kind
 
 # For each label. A replica that is further behind reads the label again.
 KEPT_CHANGES = 10_000
+# For each stamp with more labels than FEW_LABELS. Otherwise its readers list its labels again.
+KEPT_RESTAMPS = 1000
+FEW_LABELS = 32
 
 _HELD = {"documents": "documents WHERE true", "events": f"events WHERE {BY_TIME}"}
 
@@ -27,9 +30,20 @@ _NOTE_CHANGE = """
     ), logged AS (
         INSERT INTO changes SELECT tenant, label, version, mark, $3 FROM changed
     ), forgotten AS (
-        DELETE FROM changes WHERE tenant = $1 AND label = $2 AND version = (SELECT version - $5 FROM changed))
-    INSERT INTO stamps SELECT tenant, unnest(members), clearance, mark FROM changed
-    ON CONFLICT (tenant, member, clearance) DO UPDATE SET mark = excluded.mark"""
+        DELETE FROM changes WHERE tenant = $1 AND label = $2 AND version = (SELECT version - $5 FROM changed)
+    ), stamped AS (
+        INSERT INTO stamps SELECT tenant, unnest(members), clearance, mark FROM changed
+        ON CONFLICT (tenant, member, clearance) DO UPDATE
+        SET mark = excluded.mark, version = stamps.version + 1 RETURNING *
+    ), crowded AS (
+        SELECT * FROM stamped WHERE (SELECT true FROM audiences WHERE tenant = $1 AND member = stamped.member
+            AND kind = 'documents' AND clearance = stamped.clearance ORDER BY label OFFSET $7 LIMIT 1)
+    )
+    INSERT INTO restamps SELECT tenant, member, clearance, version % $6, mark # before, $2 FROM crowded,
+        LATERAL (SELECT mark AS before FROM stamps
+            WHERE tenant = $1 AND member = crowded.member AND clearance = crowded.clearance OFFSET 0) old
+    ON CONFLICT (tenant, member, clearance, slot) DO UPDATE
+    SET step = excluded.step, label = excluded.label"""
 
 _DROP_IF_EMPTY = """
     DELETE FROM labels WHERE tenant = $1 AND label = ANY ($2)
@@ -81,9 +95,8 @@ class Writing:
 
     async def note_change(self, label: int, document: int) -> None:
         """Logs that a document entered, left or changed within a label, and changes its readers' stamps."""
-        await self.connection.execute(
-            _NOTE_CHANGE, self.tenant, label, document, ids.random_mark(), KEPT_CHANGES
-        )
+        limits = (KEPT_CHANGES, KEPT_RESTAMPS, FEW_LABELS)
+        await self.connection.execute(_NOTE_CHANGE, self.tenant, label, document, ids.random_mark(), *limits)
 
     async def drop_empty(self, labels: Sequence[int] | None = None) -> None:
         """Drops those of the labels, or of all, that hold nothing, so that reads bear no trace of them."""
