@@ -19,6 +19,7 @@ from neverwho.v1.gateway_pb2 import AskRequest, Turn
 from neverwho.v1.gateway_pb2_grpc import GatewayServiceStub
 from neverwho.v1.orders_pb2 import GetOrderResponse
 from tests.gateway.world import TODAY
+from tests.orders.rows import order
 
 
 def records(tenant, service, request_id):
@@ -60,6 +61,19 @@ def test_disabling_a_user_holds_at_the_next_question(tenant):
     tenant.admin.directory.PutUsers(PutUsersRequest(users=[UserChange(id="kim", disabled=True)]))
     with pytest.raises(Refusal, match="unauthenticated"):
         user.ask("List my orders")
+
+
+@pytest.mark.parametrize(("other", "total"), [("Water", "3,000"), ("Water 500 ml", None)])
+@pytest.mark.parametrize("together", [True, False])
+def test_a_codes_total_holds_no_item_that_is_only_named_like_it(tenant, other, total, together):
+    rows = [order("ann", f"A-{n}", ("Mug", 1, 50)) for n in range(60)]
+    for row in rows:
+        row.order.items[0].sku = "500"
+    rows.append(order("ann", "A-0" if together else "B-1", (other, 1, 777), at="2026-01-01"))
+    tenant.admin.load_orders(rows)
+    answer = tenant.customer("ann").ask("How much did I spend on SKU 500?", today=TODAY)
+    assert (total or "another product's name") in answer.text
+    assert list(answer.summary.not_applied) == ([] if total else ["500"])
 
 
 def test_history_gives_no_rights(world):

@@ -200,3 +200,4 @@ async def test_known_quantities_do_not_pass_for_all_of_them(dollars):
     answer, _ = await ask("how many units did I buy", summarize_orders={"matched_count": 2, "totals": totals})
     assert ("737" in answer.text, "not recorded" in answer.text) == (bool(dollars), not dollars)
     assert "735" not in answer.text
+    assert bool(answer.not_applied) == (not dollars)

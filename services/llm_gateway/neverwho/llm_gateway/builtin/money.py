@@ -98,12 +98,13 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if found and (missing := await money_probes.nothing_to_exclude(reading, sources, calls)):
         return declined([name.text for name in missing], language, "no_name")
 
-    blocks = [
+    told = [
         await _block(
             reading, question, shape, slices, results, calls, labelled=bool(found) and len(sources) > 1
         )
         for results in found or fetched
     ]
+    blocks, lacking = [block.text for block in told], [part for block in told for part in block.not_applied]
     if not found and len(slices) == 1 and {"refunded", "returned"} & set(reading.statuses) and calls.left:
         blocks += await money_probes.given_back_otherwise(reading, slices[0], question, calls)
     if not found and len(slices) == 1 and names and reading.statuses and "orders" in sources and calls.left:
@@ -111,7 +112,12 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     if reading.has("any_account"):
         blocks.append(say(language, "any_account"))
     first = money_text.leader(found[0][0], shape) if len(found) == len(slices) == 1 else {}
-    answer = Led("\n\n".join(blocks), _matched(reading, slices, (found or fetched)[0]), first=first)
+    answer = Led(
+        "\n\n".join(blocks),
+        _matched(reading, slices, (found or fetched)[0]),
+        not_applied=lacking,
+        first=first,
+    )
     if (
         slices[0].sort in ("newest", "oldest")
         and found
@@ -171,11 +177,11 @@ async def _block(
     calls: Calls,
     *,
     labelled: bool,
-) -> str:
+) -> Answer:
     """What one source has to say. Its last line is the conditions, so notes go before that."""
     source = money_plan.source_of(results[0])
     lines = money_text.compose(reading, question, shape, slices, results)
-    notes = []
+    notes, units = [], []
     # One row is its own total, unless only some of an order's items were asked about.
     shown_whole = 0 if source == "orders" and reading.names else 1
     if len(results) == 1 and shape.form == "total":
@@ -193,12 +199,14 @@ async def _block(
         and shape.form != "rows"
         and len(results) == 1
     ):
-        notes = [*notes, *await money_probes.units_in(reading, results[0], slices[0], question, calls)]
+        units = await money_probes.units_in(reading, results[0], slices[0], question, calls)
+        notes = [*notes, *(note.text for note in units)]
     if source == "orders" and set(reading.statuses) - set(UNDER_WAY) and reading.has("period", "when"):
         notes = [*notes, say(question.language, "order_dates")]
     end = len(lines) - bool(notes and rows.conditions(results[-1], question.language, grouping=False))
     heading = [say(question.language, f"from_{source}")] if labelled else []
-    return "\n".join([*heading, *lines[:end], *notes, *lines[end:]])
+    text = "\n".join([*heading, *lines[:end], *notes, *lines[end:]])
+    return Answer(text, not_applied=[part for note in units for part in note.not_applied])
 
 
 def _matched(reading: Reading, slices: Sequence[Slice], results: Results) -> int:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from unicodedata import normalize
 
-from neverwho.llm_gateway.answering import Question, Result
+from neverwho.llm_gateway.answering import Answer, Question, Result
 from neverwho.llm_gateway.builtin import money_plan, money_text, rows
 from neverwho.llm_gateway.builtin.answers import declined
 from neverwho.llm_gateway.builtin.calling import Calls
@@ -230,7 +230,7 @@ async def what_came_back(
 
 async def units_in(
     reading: Reading, result: Result, part: Slice, question: Question, calls: Calls
-) -> list[str]:
+) -> list[Answer]:
     """A summary adds quantities if it is to rank by them."""
     if (part.names and not reading.has("dimension")) or not (rows.matched(result) and calls.left):
         return []
@@ -239,9 +239,9 @@ async def units_in(
     assert isinstance(reply, SummarizeOrdersResponse)
     quantities = [total.item_quantity for total in reply.totals]
     if not all(quantities):  # The sum of the known ones would pass for the whole.
-        return [declined(units_asked(reading), question.language, "unrecorded").text]
+        return [declined(units_asked(reading), question.language, "unrecorded")]
     quantity = sum(map(Decimal, quantities), Decimal(0))
-    return [say(question.language, "groups.quantity", quantity=number(quantity))] if quantity else []
+    return [Answer(say(question.language, "groups.quantity", quantity=number(quantity)))] if quantity else []
 
 
 async def items_of(result: Result, pick: str, question: Question, calls: Calls) -> list[str]:

@@ -21,6 +21,7 @@ PHRASES = {
     "item_prices": "{parts} 조건은 주문 총액에만 적용할 수 있고, 개별 상품에는 적용할 수 없습니다.",
     "by_code": "상품 코드 {code}: {name}.",
     "no_code": "주문에서 상품 코드 {parts} 항목을 찾지 못했습니다. 코드를 확인해 주세요.",
+    "shared_code": "코드 {parts} 값이 다른 상품명에도 있어 따로 셀 수 없습니다. 상품명으로 물어봐 주세요.",
     "no_currency": "{parts} 통화로 된 내역이 없으며, 환산은 하지 않습니다.",
     "too_much": "{parts} 질문은 한 번에 조회할 수 있는 양을 넘습니다. 나누어 질문해 주세요.",
     "no_categories": (
