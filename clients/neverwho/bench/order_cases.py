@@ -65,7 +65,7 @@ def _statement(rig: Rig, session: Session, tool: str, request: Any) -> tuple[Any
 
 def _against_parts(
     rig: Rig, case: str, owner: str, tool: str, arguments: Mapping[str, object], calls: int
-) -> Row:
+) -> Iterator[Row]:
     session, request = rig.tenant.customer(owner), TOOLS[tool].request(arguments)
     statement = _statement(rig, session, tool, request)
     empty: Any = rig.usual.unary_unary(usual.EMPTY)
@@ -76,10 +76,12 @@ def _against_parts(
         "statement": lambda _: rig.run(rig.owner.fetch(*statement)),
         "insert": lambda _: rig.run(rig.owner.fetch(insert)),
     }
-    times = in_turns({"ours": lambda _: ours(request)} | parts, range(calls))
+    in_turn = {"in turn": lambda n: [part(n) for part in parts.values()]}
+    times = in_turns({"ours": lambda _: ours(request)} | parts | in_turn, range(calls))
     floor = Timing(sum(times[part].p50_ms for part in parts), sum(times[part].p99_ms for part in parts))
     row = compare(case, times["ours"], "empty call + statement + insert", floor)
-    return replace(row, note=", ".join(f"{part} {times[part].p50_ms:.2f} ms" for part in parts))
+    yield replace(row, note=", ".join(f"{part} {times[part].p50_ms:.2f} ms" for part in parts))
+    yield compare(case, times["ours"], "the three, one after another", times["in turn"])
 
 
 def order_rows(rig: Rig, most: int, calls: int) -> Iterator[Row]:
@@ -90,16 +92,16 @@ def order_rows(rig: Rig, most: int, calls: int) -> Iterator[Row]:
         rig.run(rig.owner.execute(_ORDERS, held, size))
         rig.run(rig.owner.execute("VACUUM ANALYZE orders.orders"))
         held = size
-        yield _against_parts(
+        yield from _against_parts(
             rig, f"GetOrder, {size:,} orders", CUSTOMER, "get_order", {"order_id": "100007"}, calls
         )
-        yield _against_parts(rig, f"ListOrders, {size:,} orders", CUSTOMER, "list_orders", {}, calls)
+        yield from _against_parts(rig, f"ListOrders, {size:,} orders", CUSTOMER, "list_orders", {}, calls)
     count = min(100_000, most)
     rig.run(rig.owner.execute(_TRANSACTIONS, "busy", count))
     rig.run(rig.owner.execute("VACUUM ANALYZE orders.transactions"))
     for tool, arguments in (("list_transactions", {}), ("summarize_transactions", {"group_by": "month"})):
         case = f"{TOOLS[tool].method.name}, one customer's {count:,}"
-        yield _against_parts(rig, case, "busy", tool, arguments, 20)
+        yield from _against_parts(rig, case, "busy", tool, arguments, 20)
     rig.run(rig.owner.execute("RESET ALL"))
 
 

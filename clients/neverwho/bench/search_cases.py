@@ -14,7 +14,7 @@ from neverwho.bench import usual
 from neverwho.bench.corpus import Corpus
 from neverwho.bench.rig import Rig, in_turns
 from neverwho.bench.rows import Row, compare
-from neverwho.bench.stopwatch import Timing, measure
+from neverwho.bench.stopwatch import Timing, measure, timed
 from neverwho.common.database import Database
 from neverwho.local.environment import without_user
 from neverwho.retrieval.document_writes import DocumentWrites
@@ -109,6 +109,26 @@ def search_rows(rig: Rig, corpus: Corpus) -> Iterator[Row]:
     times = in_turns({"many": _ours(rig, 1000), "few": _ours(rig, _LABELS)}, queries[:200])
     yield compare("Search RPC, a user in 1,000 groups", times["many"], f"in {_LABELS} groups", times["few"])
     yield from _change_rows(rig, corpus, times["few"])
+    yield _crowded_row(rig, queries, size // 10)
+
+
+def _crowded_row(rig: Rig, queries: Sequence[str], labels: int) -> Row:
+    """Each document is shared with one user and with one group, and so has a label of its own."""
+
+    def put(number: int, text: str) -> None:
+        document = admin_pb.Document(name=f"own-{number}", sections=[admin_pb.Section(text=text)])
+        access = admin_pb.Access(groups=["crowded"], users=[f"u{number}"])
+        rig.tenant.admin.put_document(document, access, replace=True)
+
+    for number in range(labels):
+        put(number, f"Note {number}")
+    search = rig.tenant.user("in-crowded", ["crowded"]).search
+    alone, after = measure(search, queries[:30]), []
+    for number, query in enumerate(queries[:30]):
+        put(number, query)
+        after += [ms for ms, _ in timed(search, [query], 0)]
+    case = f"the search after a change, among {labels:,} labels of one group"
+    return compare(case, Timing.of(after), "a search alone", alone)
 
 
 def _change_rows(rig: Rig, corpus: Corpus, idle: Timing) -> Iterator[Row]:
