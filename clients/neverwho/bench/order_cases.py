@@ -76,12 +76,14 @@ def _against_parts(
         "statement": lambda _: rig.run(rig.owner.fetch(*statement)),
         "insert": lambda _: rig.run(rig.owner.fetch(insert)),
     }
-    in_turn = {"in turn": lambda n: [part(n) for part in parts.values()]}
-    times = in_turns({"ours": lambda _: ours(request)} | parts | in_turn, range(calls))
+    times = in_turns({"ours": lambda _: ours(request)} | parts, range(calls))
     floor = Timing(sum(times[part].p50_ms for part in parts), sum(times[part].p99_ms for part in parts))
     row = compare(case, times["ours"], "empty call + statement + insert", floor)
     yield replace(row, note=", ".join(f"{part} {times[part].p50_ms:.2f} ms" for part in parts))
-    yield compare(case, times["ours"], "the three, one after another", times["in turn"])
+    # In a round of its own, as it slows the empty call that is timed beside it.
+    in_turn = {"ours": lambda _: ours(request), "three": lambda n: [part(n) for part in parts.values()]}
+    times = in_turns(in_turn, range(calls))
+    yield compare(case, times["ours"], "the three, one after another", times["three"])
 
 
 def order_rows(rig: Rig, most: int, calls: int) -> Iterator[Row]:
