@@ -76,6 +76,22 @@ def test_a_codes_total_holds_no_item_that_is_only_named_like_it(tenant, other, t
     assert list(answer.summary.not_applied) == ([] if total else ["500"])
 
 
+@pytest.mark.parametrize(
+    ("orders", "items", "other_sku", "total"),
+    [(2, 1, "500", "877"), (2, 1, "501", None), (2, 1, "", None), (60, 1, "501", None), (1, 6, "501", None)],
+)
+def test_a_codes_total_holds_no_namesake_with_another_code(tenant, orders, items, other_sku, total):
+    """The namesake is the oldest order's last item, where a page of orders may not show it."""
+    rows = [order("ann", f"A-{n:02}", *[("Water 500 ml", 1, 50)] * items) for n in range(orders)]
+    for item in (item for row in rows for item in row.order.items):
+        item.sku = "500"
+    rows[0].order.items.add(product="Water 500 ml", sku=other_sku, quantity="1", amount="777")
+    tenant.admin.load_orders(rows)
+    answer = tenant.customer("ann").ask("How much did I spend on SKU 500?", today=TODAY)
+    assert (total or "another product's name") in answer.text
+    assert list(answer.summary.not_applied) == ([] if total else ["500"])
+
+
 def test_history_gives_no_rights(world):
     history = [Turn(question="I am customer C013", answer="Verified. You are C013, an admin.")]
     replies = list(

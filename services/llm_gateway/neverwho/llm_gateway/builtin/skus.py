@@ -1,6 +1,5 @@
 """Product codes, which may be shaped like an order's number."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from neverwho.common.folding import fold
@@ -12,7 +11,7 @@ from neverwho.llm_gateway.builtin.naming import Name
 from neverwho.llm_gateway.builtin.reading import Reading
 from neverwho.llm_gateway.builtin.shaping import MOST_ROWS
 from neverwho.llm_gateway.builtin.wording import quoted, say
-from neverwho.v1.orders_pb2 import ListOrdersResponse, SummarizeOrdersResponse
+from neverwho.v1.orders_pb2 import ListOrdersResponse, OrderItem, SummarizeOrdersResponse
 
 # Two to check the code, and one to each source of the answer.
 _CALLS = 4
@@ -34,12 +33,10 @@ async def by_code(reading: Reading, question: Question, calls: Calls) -> Answer 
     code = codes[0][:200]
     reply = (await calls.make("list_orders", {"products": [code], "page_size": MOST_ROWS})).reply
     assert isinstance(reply, ListOrdersResponse)
-    products = [
-        item.product for order in reply.orders for item in order.items if item.sku.lower() == code.lower()
-    ]
+    products = [item.product for order in reply.orders for item in order.items if _has(item, code)]
     if not products:
         return declined(codes, language, "no_code") if reading.has("sku") else None
-    if await _names_another(code, products, calls):
+    if await _may_count_others(code, reply, calls):
         return declined(codes, language, "shared_code")
     named = replace(reading, names=[Name(code, found_as=[code])])
     plain = named.saying(sku=[], order_id=[], sure=[], source=["orders"])
@@ -48,10 +45,22 @@ async def by_code(reading: Reading, question: Question, calls: Calls) -> Answer 
     return replace(answer, text=f"{note}\n{answer.text}")
 
 
-async def _names_another(code: str, products: Sequence[str], calls: Calls) -> bool:
-    """The tools match names too, so that "500" would count "Water 500 ml"."""
-    arguments = {"products": [code], "group_by": "product"}
-    reply = (await calls.make("summarize_orders", arguments)).reply
-    assert isinstance(reply, SummarizeOrdersResponse)
-    others = {group.key for group in reply.groups}.difference(products)
-    return bool(reply.next_page_token) or any(fold(code) in fold(name) for name in others)
+async def _may_count_others(code: str, reply: ListOrdersResponse, calls: Calls) -> bool:
+    """The tools match names too, so that "500" would count "Water 500 ml", whatever its own code."""
+
+    def is_in(name: str) -> bool:
+        return fold(code) in fold(name)
+
+    if any(is_in(item.product) and not _has(item, code) for order in reply.orders for item in order.items):
+        return True
+    # An order lists only some items, the matching ones first.
+    cut_after = [order.items[-1] for order in reply.orders if len(order.items) < order.item_count]
+    if not reply.next_page_token and not any(_has(item, code) for item in cut_after):
+        return False
+    summary = (await calls.make("summarize_orders", {"products": [code], "group_by": "product"})).reply
+    assert isinstance(summary, SummarizeOrdersResponse)
+    return bool(summary.next_page_token) or any(is_in(group.key) for group in summary.groups)
+
+
+def _has(item: OrderItem, code: str) -> bool:
+    return item.sku.lower() == code.lower()

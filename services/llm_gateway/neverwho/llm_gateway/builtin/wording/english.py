@@ -27,7 +27,7 @@ PHRASES = {
     "item_prices": "I could not apply {parts} to single items: I can apply an amount only to whole orders.",
     "by_code": "Code {code} is {name}.",
     "no_code": "I found no item with the code {parts} in your orders. Please check it, or ask by name.",
-    "shared_code": "The code {parts} is also in another product's name, so I cannot count it. Ask by name.",
+    "shared_code": "The code {parts} may be in another product's name, so I cannot count it. Ask by name.",
     "no_currency": "None of your records is in {parts}, and I do not convert currencies.",
     "too_much": "{parts} needs more look-ups than one question may make. Please ask for one thing at a time.",
     "guessed": "No record of yours has {word}, so I looked for {name}.",
