@@ -13,7 +13,8 @@ from neverwho.common.call import Call
 from neverwho.common.database import Database
 from neverwho.common.principal import DEFAULT_TENANT
 
-_INSERT = "INSERT INTO audit VALUES ($1, $10, $2, $3, $4, $5, $6, $7, $8, $9)"
+_INSERT = """INSERT INTO audit (tenant, request_id, subject, kind, via, rpc, outcome, count, details, at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"""
 
 
 class _Audited(NamedTuple):

@@ -5,7 +5,6 @@ import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import TypeGuard
 from zoneinfo import ZoneInfo
 
 from google.protobuf.message import Message
@@ -24,8 +23,8 @@ from neverwho.v1.gateway_pb2 import AskRequest, AskResponse, Step, Summary
 
 # Makes the answerer for one asker, who must be answered by a deadline on the event loop's clock.
 AnswererFor = Callable[[Principal, float], Answerer]
-# Is told of each tool call as it begins, and gets None once there will be no more.
-_Notify = Callable[[asyncio.Task[Result] | None], None]
+# Is told of each tool call as it begins.
+_Notify = Callable[[asyncio.Task[Result]], None]
 
 
 @dataclass
@@ -55,7 +54,6 @@ class _BoundTools:
     def close(self) -> None:
         for task in self._made:
             task.cancel()
-        self._notify(None)
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ class Gateway(_Asking):
     """Answers in one message. The built-in answerer takes less time than more messages would."""
 
     async def Ask(self, request: AskRequest, call: Call) -> AskResponse:
-        question, begun = _question_of(request, call.principal), list[asyncio.Task[Result] | None]()
+        question, begun = _question_of(request, call.principal), list[asyncio.Task[Result]]()
         reply = await self._answer(question, call, begun.append)
         reply.steps.extend(_step_of(task.result(), question.language) for task in begun if _succeeded(task))
         return reply
@@ -109,6 +107,7 @@ class StreamingGateway(_Asking):
     async def Ask(self, request: AskRequest, call: Call) -> AsyncIterator[AskResponse]:
         question, begun = _question_of(request, call.principal), asyncio.Queue[asyncio.Task[Result] | None]()
         answering = asyncio.create_task(self._answer(question, call, begun.put_nowait))
+        answering.add_done_callback(lambda _: begun.put_nowait(None))
         try:
             while task := await begun.get():
                 await asyncio.wait([task])
@@ -119,8 +118,8 @@ class StreamingGateway(_Asking):
             answering.cancel()
 
 
-def _succeeded(task: asyncio.Task[Result] | None) -> TypeGuard[asyncio.Task[Result]]:
-    return task is not None and task.done() and not (task.cancelled() or task.exception())
+def _succeeded(task: asyncio.Task[Result]) -> bool:
+    return task.done() and not (task.cancelled() or task.exception())
 
 
 def _question_of(request: AskRequest, asker: Principal) -> Question:

@@ -122,8 +122,7 @@ async def list_orders(
         first_items = f"jsonb_path_query_array(items, '$[0 to {_LISTED_ITEMS - 1}]')"
     select = f"""SELECT {_order_columns(first_items)}, matched, listed
         FROM ({query.paged(_COLUMNS, "orders", order, page)}) paged"""
-    rows = await reader.fetch(Scope.of(principal), select, *query.values)
-    matched, rows = rows[0]["matched"], rows if rows[0]["listed"] else []
+    matched, rows = owned.split_page(await reader.fetch(Scope.of(principal), select, *query.values))
     await call.record_ahead(pb.ListOrdersResponse(orders=map(_outline, rows), matched_count=matched))
     return pb.ListOrdersResponse(
         orders=[_order(row, principal.time_zone) for row in rows],

@@ -66,6 +66,11 @@ def totals_and_groups(query: Query, totals: str, groups: str | None, order: str,
         LIMIT {query.bind(page.size)} OFFSET {query.bind(page.offset)})"""
 
 
+def split_page(rows: list[Row]) -> tuple[int, list[Row]]:
+    """Of `Query.paged`: how many match, and the page's rows."""
+    return rows[0]["matched"], rows if rows[0]["listed"] else []
+
+
 def split_groups(rows: list[Row]) -> tuple[list[Row], list[Row], int]:
     groups = [row for row in rows if row["group_count"]]
     # Sorted in SQL, the totals would have two plans, and statistics that hidden rows move would choose.

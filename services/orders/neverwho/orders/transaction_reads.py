@@ -46,8 +46,7 @@ async def list_transactions(
     query = _matching(principal, request)
     order = owned.sorted_by(request.sort, "occurred_at", "amount")
     select = query.paged(_COLUMNS, "transactions", order, page)
-    rows = await reader.fetch(Scope.of(principal), select, *query.values)
-    matched, rows = rows[0]["matched"], rows if rows[0]["listed"] else []
+    matched, rows = owned.split_page(await reader.fetch(Scope.of(principal), select, *query.values))
     ids: list[Any] = [{"id": row["id"]} for row in rows]
     await call.record_ahead(pb.ListTransactionsResponse(transactions=ids, matched_count=matched))
     return pb.ListTransactionsResponse(

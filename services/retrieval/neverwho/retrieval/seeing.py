@@ -40,7 +40,9 @@ async def _logged(
     wanted = [
         (*audience, old.version, version)
         for audience, (version, _) in stale.items()
-        if (old := held.get(audience)) and 0 < version - old.version < min(len(old.labels), slots)
+        if (old := held.get(audience))
+        and len(old.labels) > writing.FEW_LABELS
+        and 0 < version - old.version < min(len(old.labels), slots)
     ]
     rows = await connection.fetch(_RESTAMPS, tenant, slots, *zip(*wanted, strict=True)) if wanted else []
     return {

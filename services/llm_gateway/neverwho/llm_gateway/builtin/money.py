@@ -47,10 +47,10 @@ async def answer_money(asked: Reading, question: Question, calls: Calls) -> Answ
     hours = reading.words_for("period") if any(p.since or p.before for p in reading.periods) else []
     if hours and money_checks.is_of_any_day(reading, question.now):
         return declined(hours, language)
-    one_span = hours and len(slices) == 1 and not money_checks.categories(reading, of_orders=False)
-    summed = reading.saying(measure=reading.all("measure") or ["total"] * (shape.form == "total"))
-    if one_span and (timed := await in_hours(summed, sources, slices[0], language, calls)):
-        return qualified(timed, [name.text for name in loose], language)
+    if hours and len(slices) == 1 and not money_checks.categories(reading, of_orders=False):
+        summed = reading.saying(measure=reading.all("measure") or ["total"] * (shape.form == "total"))
+        if timed := await in_hours(summed, sources, slices[0], language, calls):
+            return qualified(timed, [name.text for name in loose], language)
     if len(slices) * len(sources) > money_checks.MOST_SLICES:
         sources = (await money_probes.holding(names, sources, calls))[:1] or sources[:1]
     made = await calls.make_all(
