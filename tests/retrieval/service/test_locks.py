@@ -8,7 +8,7 @@ import pytest
 
 from neverwho.common.database import Database, Scope, scoped
 from neverwho.common.errors import Refusal
-from neverwho.retrieval import visibility, writing
+from neverwho.retrieval import seeing, visibility, writing
 from tests.retrieval.service.harness import DEV, EVERYONE, HR, TABLES, Caller, clause, event
 
 
@@ -175,3 +175,30 @@ async def test_plans_and_row_counts_ignore_hidden_rows_and_statistics(store, mon
             assert await work() == expected
             await analyse()
             assert await work() == expected
+
+
+async def test_reading_a_groups_log_ignores_hidden_changes_and_statistics(store):
+    async def share(admin, prefix, access):
+        for n in range(40):
+            await admin.put(f"{prefix}{n}", access | {"users": [f"u{n}"]}, "policy")
+
+    async def read_log(kim):
+        values = ("acme", writing.KEPT_RESTAMPS, ["group:dev"], [0], [34], [39])
+        async with store.pool("reader") as reader, reader.transaction(Scope.of(kim.principal)) as connection:
+            rows = await connection.fetch(seeing._RESTAMPS, *values)
+            plans = await plans_of(connection, seeing._RESTAMPS, values)
+        return rows, [node for plan in plans for node in work_of(plan)]
+
+    async with store.replica() as node:
+        admin = Caller(node, "acme")
+        kim = admin.user("kim", "dev", clearance=1)
+        await share(admin, "dev", DEV)
+        expected = await read_log(kim)
+        assert len(expected[0][0][-1]) == 5
+        await share(admin, "hr", HR)
+        await share(admin, "high", DEV | {"clearance": 2})
+        await share(Caller(node, "other"), "dev", DEV)
+        assert await read_log(kim) == expected
+        async with store.owner() as owner:
+            await owner.execute("ANALYZE")
+        assert await read_log(kim) == expected
